@@ -1,0 +1,3 @@
+from deepfall.cli import main
+
+main()

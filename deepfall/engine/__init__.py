@@ -1,0 +1,1 @@
+"""One turn from input to commit, and undo, retry and fork. Every front end drives `Game`."""

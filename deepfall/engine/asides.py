@@ -1,0 +1,52 @@
+"""What a turn changed, in short lines to set beside its prose."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from deepfall.store.records import Turn
+from deepfall.world import events as ev
+from deepfall.world.names import called
+from deepfall.world.state import PLAYER, Item, World
+
+
+@dataclass(frozen=True, slots=True)
+class Aside:
+    kind: Literal["good", "bad", "plain", "award", "chat"]
+    text: str
+
+
+def labelled(item: Item) -> str:
+    return f"{item.name} ({', '.join(item.traits)})" if item.traits else item.name
+
+
+def asides(turn: Turn, world: World) -> list[Aside]:
+    """`world` is any from this turn on: it is only used for names."""
+    return sorted(
+        (aside for event in turn.events for aside in _asides(event, world)), key=lambda a: a.kind == "chat"
+    )
+
+
+def _asides(event: ev.Event, world: World) -> Iterator[Aside]:
+    match event:
+        case ev.ItemMoved(item, source, to) if PLAYER in (source, to):
+            thing = world.items[item]
+            yield Aside("good", f"+ {labelled(thing)}") if to == PLAYER else Aside("plain", f"- {thing.name}")
+        case ev.ItemMade(thing) if thing.place == PLAYER:
+            yield Aside("good", f"+ {labelled(thing)}")
+        case ev.HpChanged(who, change, hp) if who == PLAYER:
+            yield Aside("good" if change > 0 else "bad", f"HP {hp - change} → {hp}")
+        case ev.HpChanged(who, change, hp):
+            yield Aside("plain", f"{world.name_of(who)}: HP {hp - change} → {hp}")
+        case ev.ResolveChanged(who, change, resolve):
+            yield Aside("plain", f"{world.name_of(who)}: resolve {resolve - change} → {resolve}")
+        case ev.RegardChanged(who, change) if world.people[who].alive:
+            yield Aside("plain", f"{world.name_of(who)} thinks {'more' if change > 0 else 'less'} of you")
+        case ev.SecretLearned(who):
+            yield Aside("good", f"You know a secret about {called(world.people[who])}")
+        case ev.Grew(max_hp):
+            yield Aside("good", f"Rested: HP {max_hp} of {max_hp}")
+        case ev.Achieved(name, reason):
+            yield Aside("award", f"ACHIEVEMENT: {name}" + f", for {reason}" * bool(reason))
+        case ev.ChatPosted(handle, _, text):
+            yield Aside("chat", f"{handle}: {text}")

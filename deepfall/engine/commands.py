@@ -1,0 +1,105 @@
+"""Slash commands. They cost no turn, and every front end has all of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+
+from deepfall.engine import reports, saves
+from deepfall.engine.game import Game
+from deepfall.engine.output import Listener
+from deepfall.errors import DeepfallError
+from deepfall.settings import PROVIDERS
+from deepfall.store.records import Turn
+from deepfall.text import one_line
+from deepfall.world.state import World
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    text: str = ""
+    turn: Turn | None = None  # a turn that was played
+    rewound: bool = False  # what was on screen is no longer the story
+    switched: bool = False  # the narrator changed
+    quit: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    usage: str
+    help: str
+    run: Callable[[Game, str], Result] | None  # None for /retry, which streams like a turn
+
+
+def submit(game: Game, line: str, listener: Listener, cancel: Event | None = None) -> Result:
+    """Whatever the player typed, command or not."""
+    if not line.lstrip().startswith("/"):
+        return Result(turn=game.play(line, listener, cancel))
+    word, _, argument = one_line(line, 1000)[1:].partition(" ")
+    command = COMMANDS.get(_ALIASES.get(word.lower(), word.lower()))
+    if command is None:
+        raise DeepfallError(f"There is no command called /{word[:30]}. /help lists them.")
+    return (
+        command.run(game, argument)
+        if command.run
+        else Result(turn=game.retry(listener, cancel), rewound=True)
+    )
+
+
+def _undo(game: Game, argument: str) -> Result:
+    undone = game.undo()
+    return Result(
+        f"Undid turn {undone.number} ({undone.input[:60]}). You are in {game.world.room.name}.", rewound=True
+    )
+
+
+def _fork(game: Game, argument: str) -> Result:
+    original, path = game.campaign.path, None
+    if argument:
+        path = original.parent / Path(argument).expanduser()
+        path = path if path.suffix else path.with_suffix(saves.SUFFIX)
+    return Result(f"Now playing in {game.fork(path)}. {original.name} is left as it was.")
+
+
+def _narrator(game: Game, argument: str) -> Result:
+    provider, _, model = argument.partition(" ")
+    if provider:
+        if provider.lower() not in PROVIDERS:
+            raise DeepfallError(
+                f"There is no narrator called {provider[:30]}. Choose from {', '.join(PROVIDERS)}."
+            )
+        game.switch_narrator(game.settings_for(provider.lower(), model))
+    text = f"The narrator is {reports.narrator(game.settings)}. Change it with /narrator PROVIDER [MODEL]."
+    return Result(text, switched=bool(provider))
+
+
+def _help(game: Game, argument: str) -> Result:
+    lines = [f"{command.usage:<28}{command.help}" for command in COMMANDS.values()]
+    intro = "Type what you do or say, in your own words. Find the boss, beat them by force or argument, and go down."
+    return Result("\n".join([intro, *lines]))
+
+
+def _report(report: Callable[[World], str]) -> Callable[[Game, str], Result]:
+    return lambda game, argument: Result(report(game.world))
+
+
+COMMANDS = {
+    "help": Command("/help", "This list.", _help),
+    "look": Command("/look", "The room, its exits, and who is in it.", _report(reports.room)),
+    "inventory": Command("/inventory", "What you are carrying.", _report(reports.inventory)),
+    "map": Command("/map", "The rooms that you have found on this floor.", _report(reports.floor_map)),
+    "people": Command("/people", "Who you have met on this floor.", _report(reports.people)),
+    "status": Command(
+        "/status",
+        "Your health, stats, viewers and spending.",
+        lambda game, argument: Result(reports.status(game)),
+    ),
+    "recap": Command("/recap", "The story so far.", _report(reports.recap)),
+    "undo": Command("/undo", "Take back the last turn.", _undo),
+    "retry": Command("/retry", "Have the last turn told again, with the same dice.", None),
+    "fork": Command("/fork [NAME]", "Carry on in a copy of this campaign.", _fork),
+    "narrator": Command("/narrator [PROVIDER [MODEL]]", "Change who tells the story.", _narrator),
+    "quit": Command("/quit", "Leave. Every turn is already saved.", lambda game, argument: Result(quit=True)),
+}
+_ALIASES = {"i": "inventory", "inv": "inventory", "?": "help", "exit": "quit", "q": "quit", "provider": "narrator",
+            "save": "status", "stats": "status", "cost": "status"}  # fmt: skip

@@ -1,0 +1,165 @@
+"""A campaign being played."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+from typing import Self
+
+from deepfall.engine import saves
+from deepfall.engine.output import Listener, ignore
+from deepfall.engine.turn import TurnRunner
+from deepfall.errors import DeepfallError
+from deepfall.floors.contestants import make_contestant
+from deepfall.floors.generate import new_world
+from deepfall.floors.tables import load_themes
+from deepfall.language.intents import read_intents
+from deepfall.llm.client import Errand
+from deepfall.llm.failures import Cancelled
+from deepfall.memory.context import MIN_RECENT, TRIM_EVERY
+from deepfall.narrators.base import Beat, Narrator
+from deepfall.narrators.choose import narrator_for
+from deepfall.settings import Settings, with_provider
+from deepfall.store.campaign import Campaign
+from deepfall.store.records import Turn
+from deepfall.text import one_line
+from deepfall.world import rules
+from deepfall.world.draft import Draft
+from deepfall.world.events import PlayerMoved, TurnBegan
+from deepfall.world.state import Mode, World
+
+MAX_INPUT = 4000
+MAX_SEED = 2**63 - 1
+RECENT_TURNS = MIN_RECENT + TRIM_EVERY
+_FREE_ACTS = frozenset({"look", "inventory", "sense"})
+
+
+class Game:
+    """Methods raise `DeepfallError`, or `Cancelled`, only when they have changed nothing."""
+
+    def __init__(self, campaign: Campaign, settings: Settings, narrator: Narrator) -> None:
+        self.campaign = campaign
+        self.settings = settings
+        self.narrator = narrator
+        self._used: dict[str, Settings] = {settings.provider: settings}
+        self.recent = campaign.turns(RECENT_TURNS)
+
+    @classmethod
+    def new(
+        cls,
+        settings: Settings,
+        path: Path | None = None,
+        *,
+        seed: int | None = None,
+        name: str | None = None,
+        job: str | None = None,
+        difficulty: Mode = "standard",
+    ) -> Self:
+        seed = saves.fresh_seed() if seed is None else seed
+        if abs(seed) > MAX_SEED:
+            raise DeepfallError(f"A seed must be between -{MAX_SEED} and {MAX_SEED}.")
+        narrator = narrator_for(settings)
+        genesis = new_world(seed, load_themes(settings.themes), make_contestant(seed, name, job), difficulty)
+        campaign = Campaign.create(path or saves.new_path(genesis.player.name), genesis, open_show(genesis))
+        return cls(campaign, settings, narrator)
+
+    @classmethod
+    def resume(cls, settings: Settings, path: Path) -> Self:
+        narrator = narrator_for(settings)
+        return cls(Campaign.open(path), settings, narrator)
+
+    @property
+    def world(self) -> World:
+        return self.campaign.world
+
+    def close(self) -> None:
+        self.campaign.close()
+
+    def switch_narrator(self, settings: Settings) -> None:
+        self.narrator, self.settings = narrator_for(settings), settings
+        self._used[settings.provider] = settings
+
+    def settings_for(self, provider: str, model: str = "") -> Settings:
+        """These settings with another provider, as it was last used in this game or else as it is configured."""
+        settings = self._used.get(provider) or with_provider(self.settings, provider)
+        return settings.model_copy(update={"model": model}) if model else settings
+
+    def play(self, line: str, listener: Listener = ignore, cancel: Event | None = None) -> Turn:
+        if len(line) > MAX_INPUT:
+            raise DeepfallError(
+                f"That line is over the limit of {MAX_INPUT:,} characters. Shorten it and try again."
+            )
+        if self.world.status != "playing":
+            ending = "You have won." if self.world.status == "won" else "You are dead."
+            raise DeepfallError(f"{ending} Use /undo to go back a turn, or start a new campaign.")
+        turn = self._run(one_line(line), self.world, self.recent, listener, cancel)
+        self.recent = [*self.recent[1 - RECENT_TURNS :], turn]
+        return turn
+
+    def undo(self) -> Turn:
+        """Returns the turn that was undone. It stays in the file, on a branch of its own."""
+        last = self.recent[-1]
+        if last.parent is None:
+            raise DeepfallError("There is nothing to undo: this is the opening scene.")
+        self.campaign.rewind(last.parent, self.campaign.before_head())
+        self.recent = self.campaign.turns(RECENT_TURNS)
+        return last
+
+    def retry(self, listener: Listener = ignore, cancel: Event | None = None) -> Turn:
+        """Tells the last turn again, with the same dice."""
+        last = self.recent[-1]
+        if last.parent is None:
+            raise DeepfallError("There is nothing to retry: this is the opening scene.")
+        turn = self._run(
+            last.input, self.campaign.before_head(), self.recent[:-1], listener, cancel, again=last
+        )
+        self.recent[-1] = turn
+        return turn
+
+    def fork(self, path: Path | None = None) -> Path:
+        """Carries on in a copy, and leaves the original as it is."""
+        path = path or saves.unused(self.campaign.path.with_stem(f"{self.campaign.path.stem}-fork"))
+        self.campaign.copy_to(path)
+        original, self.campaign = self.campaign, Campaign.open(path)
+        original.close()
+        return path
+
+    def _run(
+        self,
+        typed: str,
+        world: World,
+        recent: Sequence[Turn],
+        listener: Listener,
+        cancel: Event | None,
+        again: Turn | None = None,
+    ) -> Turn:
+        parent = recent[-1].id
+        beat = begin(world, typed, recent)
+        beat.errand = Errand(cancel or Event())
+        beat.take = self.campaign.takes_after(parent) if again else 0
+        runner = TurnRunner(
+            beat, listener, reconcile=self.settings.reconcile, kept=again.rolls if again else ()
+        )
+        try:
+            turn = runner.play(typed, self.narrator)
+        except (DeepfallError, Cancelled):
+            self.campaign.record_calls(beat.errand.calls)
+            raise
+        return self.campaign.commit(replace(turn, parent=parent), beat.draft.world, beat.errand.calls)
+
+
+def open_show(genesis: World) -> Turn:
+    """Turn 0 is always the offline narrator's, so that a game starts at once and costs nothing to start."""
+    draft = rules.meet(Draft(genesis, genesis).do(PlayerMoved(genesis.player.room)))
+    return TurnRunner(Beat(draft), ignore).open()
+
+
+def begin(world: World, typed: str, recent: Sequence[Turn]) -> Beat:
+    """The next turn, before anyone has spoken. "Again" means the last line that was not."""
+    for line in (typed, *(turn.input for turn in reversed(recent) if turn.input)):
+        acts = {intent.act for intent in read_intents(line)}
+        if acts != {"again"}:
+            typed = line
+            break
+    draft = Draft(world, world, typed, free=acts <= _FREE_ACTS)
+    return Beat(draft.do(TurnBegan(world.turn + 1)), recent)

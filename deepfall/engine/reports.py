@@ -1,0 +1,116 @@
+"""Plain-text answers to the commands that only ask."""
+
+from deepfall.engine.asides import labelled
+from deepfall.engine.game import Game
+from deepfall.llm.catalog import endpoint_for
+from deepfall.settings import Settings
+from deepfall.text import listed
+from deepfall.world.names import called
+from deepfall.world.state import Exit, Person, World
+
+_REGARD = {-2: "loathes you", -1: "wary", 0: "neutral", 1: "warming", 2: "fond of you"}
+
+
+def narrator(settings: Settings) -> str:
+    if settings.provider in ("offline", "relay"):
+        return settings.provider
+    model = endpoint_for(settings).model
+    return f"{settings.provider} ({model})" if model else settings.provider
+
+
+def standing(person: Person) -> str:
+    if person.fallen:
+        return "beaten" if person.alive else "dead"
+    if person.kind == "person" and not person.hostile:
+        return _REGARD[max(-2, min(2, person.regard))]
+    return f"HP {person.hp}/{person.max_hp}" + f", resolve {person.resolve}" * bool(person.resolve)
+
+
+def way_out(world: World, way: Exit) -> str:
+    return world.name_of(way.to) + " (locked)" * way.locked
+
+
+def spending(game: Game) -> str:
+    dollars, unknown = game.campaign.spent()
+    return f"${dollars:.3f}" + f", and {unknown} calls at an unknown price" * bool(unknown)
+
+
+def room(world: World) -> str:
+    exits = [way_out(world, way) for way in world.room.exits] + ["the stairs"] * (
+        world.stairs_here and world.cleared
+    )
+    return "\n".join([
+        f"{world.room.name}. {world.room.description}",
+        f"Things: {', '.join(item.name for item in world.items_at(world.room.id)) or 'none'}.",
+        f"People: {', '.join(f'{person.name} ({standing(person)})' for person in world.here) or 'none'}.",
+        f"Exits: {', '.join(exits)}.",
+    ])  # fmt: skip
+
+
+def inventory(world: World) -> str:
+    return (
+        "\n".join(["You are carrying:", *map(labelled, world.inventory)])
+        if world.inventory
+        else "You are carrying nothing."
+    )
+
+
+def floor_map(world: World) -> str:
+    lines = [f"Floor {world.floor.number}: {world.floor.setting}"]
+    for place in world.rooms.values():
+        if place.floor == world.floor.number and place.visited:
+            ways = [
+                way_out(world, way) + " (unexplored)" * (not world.rooms[way.to].visited and not way.locked)
+                for way in place.exits
+            ]
+            marks = " (you are here)" * (place.id == world.player.room) + " (stairs)" * (
+                place.id == world.floor.stairs
+            )
+            lines.append(f"{place.name}{marks} leads to {listed(ways)}.")
+    return "\n".join(lines)
+
+
+def people(world: World) -> str:
+    met = [person for person in world.known if person.met and person.floor == world.floor.number]
+    lines = [
+        f"{p.name}{', ' * bool(p.role)}{p.role}, in {world.name_of(p.room)}: {standing(p)}." for p in met
+    ]
+    lines += [
+        f"Secret: {person.secret}" for person in world.known if person.secret_known and not person.fallen
+    ]
+    return "\n".join(lines) or "You have met nobody on this floor."
+
+
+def contestant(world: World) -> str:
+    player = world.player
+    stats = ", ".join(f"{stat} {bonus:+}" for stat, bonus in player.stats.items())
+    return (
+        f"{player.name}, {player.job}. You can {player.knack}.\n"
+        f"HP {player.hp} of {player.max_hp}; {stats}; {world.viewers:,} viewers.\n"
+        f"Floor {world.floor.number}, turn {world.turn}, {world.status}, {world.difficulty} difficulty, seed {world.seed}."
+    )
+
+
+def status(game: Game) -> str:
+    return (
+        f"{contestant(game.world)}\n"
+        f"Narrator: {narrator(game.settings)}. Spent: {spending(game)}.\n"
+        f"Saved in {game.campaign.path}"
+    )
+
+
+def recap(world: World) -> str:
+    lines = [f"Previously, on Deepfall: {world.player.name}, {world.player.job}, fell in."]
+    for boss in world.people.values():
+        if boss.kind == "boss" and boss.fallen:
+            how = "talked down" if boss.beaten else "finished off"
+            lines.append(
+                f"On floor {boss.floor}, {world.floors[boss.floor].setting}, you {how} {called(boss)}."
+            )
+    if world.achievements:
+        lines.append(f"Awards: {listed(award.name for award in world.achievements)}.")
+    where = f"in {world.room.name}, on floor {world.floor.number}: {world.floor.title}"
+    lines.append(
+        {"playing": f"You are {where}.", "dead": f"You died {where}.", "won": "You won."}[world.status]
+    )
+    return "\n".join(lines)

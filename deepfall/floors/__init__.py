@@ -1,0 +1,1 @@
+"""From theme tables to twelve floors and a contestant."""

@@ -1,0 +1,1 @@
+"""Providers, retries, usage, prices and templates. Nothing here knows about the game."""

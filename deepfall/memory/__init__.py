@@ -1,0 +1,1 @@
+"""What a model is told: the scene, the story so far, and as many recent turns as will fit."""

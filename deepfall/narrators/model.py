@@ -1,0 +1,78 @@
+"""A language model as the narrator, with its utility model for second opinions."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from time import monotonic
+
+from deepfall.llm.client import Client, Errand
+from deepfall.llm.failures import ProviderError
+from deepfall.llm.messages import Message, Request, estimate_tokens
+from deepfall.llm.templates import Templates
+from deepfall.narrators import prompting
+from deepfall.narrators.base import Beat, News, Telling
+from deepfall.referee.opinion import Opinion, Question
+from deepfall.world.draft import Draft
+
+SMALLEST_WINDOW = 2048
+OPINION_TOKENS = 600
+
+
+class ModelNarrator:
+    def __init__(self, client: Client, templates: Templates) -> None:
+        self.client = client
+        self._templates = templates
+
+    @property
+    def name(self) -> str:
+        return self.client.endpoint.provider
+
+    def narrate(self, beat: Beat) -> Telling:
+        first = Beat(beat.draft, beat.recent, kept=beat.kept)
+        steps: list[tuple[Draft, News]] = []
+        while (news := (yield self._reply(first, steps, beat.errand))).needs_more:
+            steps.append((beat.draft, news))
+
+    def _reply(self, first: Beat, steps: list[tuple[Draft, News]], errand: Errand) -> Iterator[str]:
+        client = self.client
+        while True:
+            window = client.context_window
+            messages = prompting.opening_messages(self._templates, first, window)
+            for draft, news in steps:
+                messages += prompting.news_messages(self._templates, draft, news, window)
+            request = Request("narrate", client.model, tuple(messages), prompting.reply_tokens(window))
+            try:
+                yield from client.stream(request, errand)
+                return
+            except ProviderError as error:
+                if error.kind != "overflow" or window <= SMALLEST_WINDOW:
+                    raise
+                client.context_window = _smaller_window(messages)
+
+    def reconcile(self, question: Question, errand: Errand) -> Opinion | None:
+        client = self.client
+        messages = tuple(prompting.reconcile_messages(self._templates, question))
+        request = Request(
+            "reconcile", client.utility_model, messages, OPINION_TOKENS, Opinion.model_json_schema()
+        )
+        deadline, reply = monotonic() + client.endpoint.timeout, ""
+        try:
+            with closing(client.stream(request, errand, patient=False)) as stream:
+                for text in stream:
+                    reply += text
+                    if monotonic() > deadline:
+                        return None
+            return Opinion.model_validate(_json_in(reply))
+        except (ProviderError, ValueError, RecursionError):
+            return None
+
+
+def _smaller_window(messages: list[Message]) -> int:
+    return max(SMALLEST_WINDOW, sum(estimate_tokens(message.text) for message in messages) * 3 // 4)
+
+
+def _json_in(reply: str) -> object:
+    """Not every server enforces a schema, so the object may come after thinking or inside a code fence."""
+    answer = re.split(r"</think(?:ing)?>", reply)[-1]
+    return json.JSONDecoder().raw_decode(answer, answer.index("{"))[0]

@@ -1,0 +1,181 @@
+"""Doors, locks and stairs."""
+
+from deepfall.language.intents import Intent
+from deepfall.language.mentions import mentioned, person_named
+from deepfall.narrators.base import Telling
+from deepfall.narrators.offline import improvising, looking
+from deepfall.narrators.offline.stage import Stage
+from deepfall.referee.tags import tag
+from deepfall.world.events import PersonMet, PlayerMoved
+from deepfall.world.names import called, likeness, the, words
+from deepfall.world.routes import route
+from deepfall.world.state import Exit, Room
+
+_BACK = frozenset({"back", "return", "retreat", "flee", "escape", "away", "leg", "scarper"})
+_ONWARD = frozenset({"", "on", "out", "forward", "onward", "ahead", "through", "further", "deeper", "room", "door",
+                     "next", "exit", "here", "north", "south", "east", "west", "left", "right", "inside", "in"})  # fmt: skip
+_COMPASS = frozenset({"n", "s", "e", "w", "north", "south", "east", "west"})
+
+
+def names_a_way(stage: Stage, intent: Intent) -> bool:
+    """A line that is nothing but the name of an exit, or a point of the compass."""
+    world = stage.world
+    exits = (world.name_of(way.to) for way in world.room.exits)
+    return not intent.question and (
+        intent.text in _COMPASS or any(likeness(intent.text, name) > 2 for name in exits)
+    )
+
+
+def go(stage: Stage, intent: Intent) -> Telling:
+    world, text = stage.world, intent.rest or intent.speech
+    said = set(words(text))
+    if room := _destination(stage, text):
+        yield from _travel(stage, room)
+    elif said & {"down", *looking.STAIR_WORDS}:
+        yield from descend(stage, intent)
+    elif stage.scenery(text) or stage.someone(text, world.here) or mentioned(text, world.to_hand):
+        yield from looking.look(stage, intent)
+    elif (person := person_named(text, world.known)) and person.met and person.room in world.rooms:
+        yield from _travel(stage, world.rooms[person.room])
+    elif (said | set(intent.verb.split())) & _BACK and world.room.exits:
+        back = world.exit_to(stage.beat.notes.get("from", "")) or world.room.exits[0]
+        yield from _through(stage, back, last=True)
+    elif said <= _ONWARD | _COMPASS | {"the", "to", "of", "this"} and world.room.exits:
+        yield from _onward(stage)
+    else:
+        yield from stage.say(stage.line("no_such_place"), looking.exits(stage))
+
+
+def _destination(stage: Stage, text: str) -> Room | None:
+    world = stage.world
+    nearby = [world.rooms[way.to] for way in world.room.exits]
+    rooms = nearby + [
+        room for room in world.rooms.values() if room.floor == world.floor.number and room not in nearby
+    ]
+    exact = [room for room in rooms if likeness(text.removeprefix("to "), room.name) == 4]
+    return next(iter(exact or mentioned(text, rooms)), None)
+
+
+def _onward(stage: Stage) -> Telling:
+    world = stage.world
+    if world.stairs_here and world.cleared:
+        yield from descend(stage, Intent("descend"))
+        return
+    came_from = stage.beat.notes.get("from")
+    way = min(
+        world.room.exits,
+        key=lambda w: (w.locked and not world.key_for(w), world.rooms[w.to].visited, w.to == came_from),
+    )
+    yield from _through(stage, way, last=True)
+
+
+def _travel(stage: Stage, room: Room) -> Telling:
+    path = route(stage.world, room.id)
+    if not path:
+        yield from stage.say(
+            stage.line("already_here" if path == [] else "no_route", place=room.name), looking.exits(stage)
+        )
+        return
+    for way in path:
+        # A journey stops at anything that will not let it pass.
+        trouble = any(person.hostile and not person.fallen for person in stage.world.people_in(way.to))
+        yield from _through(stage, way, last=way is path[-1] or trouble)
+        if trouble or stage.world.player.room != way.to:
+            break
+
+
+def _through(stage: Stage, way: Exit, *, last: bool) -> Telling:
+    world = stage.world
+    room, key = world.rooms[way.to], world.key_for(way)
+    if way.locked and not key:
+        yield from stage.say(stage.local("shut"), stage.line("needs_key", thing=the(way.key or "key")))
+        return
+    stage.beat.notes["from"] = world.player.room
+    opening = stage.line("unlock", thing=the(key.name)) if way.locked and key else ""
+    occasion = "flee" if world.enemies else "go" if not room.visited else "go_back"
+    met_before = len(stage.beat.draft.did(PersonMet))
+    yield from stage.say(
+        tag("move", to=room.name), opening, stage.line(occasion, place=room.name) if last else ""
+    )
+    if last and stage.beat.draft.did(PlayerMoved):
+        newcomers = frozenset(event.who for event in stage.beat.draft.did(PersonMet)[met_before:])
+        yield from stage.say(*looking.describe_room(stage, newcomers=newcomers, brief=room.visited))
+
+
+def descend(stage: Stage, intent: Intent) -> Telling:
+    world = stage.world
+    if _destination(stage, intent.rest) and not looking.STAIR_WORDS & set(words(intent.text)):
+        yield from go(stage, intent)
+        return
+    if world.cleared and not world.stairs_here:
+        yield from _travel(stage, world.rooms[world.floor.stairs])
+    world = stage.world
+    if world.cleared and world.stairs_here:
+        stage.occasion = "descend"
+        boss = called(world.boss) if world.boss else "the management"
+        farewell = stage.line("sign_offs", name=world.player.name, boss=boss)
+        yield from stage.say(
+            stage.line("descend"), farewell, "\n\n", stage.local("cliffhanger"), tag("descend")
+        )
+    elif world.stairs_here and world.boss:
+        yield from stage.say(stage.line("stairs_guarded", who=called(world.boss)))
+    elif not world.cleared:
+        yield from stage.say(stage.line("no_stairs"), looking.nudge(stage))
+
+
+def _lock(stage: Stage, intent: Intent) -> Exit | None:
+    """The locked door that the words are about. With no object at all, the only one there is."""
+    world = stage.world
+    said = set(words(intent.text))
+    for way in world.room.exits:
+        named = mentioned(intent.rest, [world.rooms[way.to]]) or said & {
+            *looking.DOOR_WORDS,
+            *words(way.key or ""),
+        }
+        in_prose = said & set(words(" ".join(world.floor.lines.get("shut", ())))) - {
+            "with",
+            "on",
+            "to",
+            "in",
+            "of",
+        }
+        if way.locked and (
+            named or intent.rest in ("", "it") or (in_prose and not stage.scenery(intent.rest))
+        ):
+            return way
+    return None
+
+
+def unlock(stage: Stage, intent: Intent) -> Telling:
+    world = stage.world
+    way = _lock(stage, intent)
+    if way and (key := world.key_for(way)):
+        yield from stage.say(
+            tag("unlock", to=world.name_of(way.to)), stage.line("unlock", thing=the(key.name))
+        )
+    elif way:
+        yield from _through(stage, way, last=True)
+    elif looking.DOOR_WORDS & set(words(intent.rest)):
+        yield from stage.say(stage.line("doors_open"), looking.exits(stage))
+    elif stage.scenery(intent.rest):
+        yield from looking.search(stage, intent)
+    else:
+        yield from improvising.attempt(stage, intent)
+
+
+def force(stage: Stage, intent: Intent) -> Telling:
+    way = _lock(stage, intent)
+    if way is None:
+        yield from improvising.attempt(stage, intent)
+        return
+    place = stage.world.name_of(way.to)
+    style, stat = ("pick", "agility") if "pick" in intent.verb else ("force", "brawn")
+    roll = yield from stage.check(
+        stage.line(style), stat, "hard", f"{style} the lock", goal="unlock", target=place
+    )
+    if roll:
+        yield from stage.say(stage.line("lock_beaten" if roll.success else "lock_holds"))
+
+
+def is_about_a_lock(stage: Stage, intent: Intent) -> bool:
+    return bool(intent.rest) and intent.rest != "it" and _lock(stage, intent) is not None

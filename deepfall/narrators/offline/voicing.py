@@ -1,0 +1,74 @@
+"""Tells what the engine decided: wounds, deaths, new floors and endings."""
+
+from collections.abc import Sequence
+
+from deepfall.narrators.base import Telling
+from deepfall.narrators.offline.looking import describe_room
+from deepfall.narrators.offline.stage import Stage
+from deepfall.referee.tags import Tag, tag
+from deepfall.world import rules
+from deepfall.world.draft import Fact
+from deepfall.world.names import called, the
+
+
+def opening(stage: Stage) -> Telling:
+    player = stage.world.player
+    welcome = stage.line(
+        "welcomes", name=player.name, job=player.job, thing=the(stage.world.inventory[0].name)
+    )
+    yield from stage.say(stage.line("abductions"), "\n\n", welcome)
+    yield from voice(stage, stage.take_facts())
+
+
+def voice(stage: Stage, facts: Sequence[Fact], lead: str = "") -> Telling:
+    for fact in facts:
+        if parts := _words_for(stage, fact):
+            yield from stage.say(lead, *parts)
+            lead = ""
+
+
+def _words_for(stage: Stage, fact: Fact) -> Sequence[str | Tag]:
+    world = stage.world
+    player, person = world.player, world.people.get(fact.who)
+    match fact.kind:
+        case "wounded" if person:
+            return [stage.own(person, "hurt")]
+        case "struck" if person:
+            return [stage.own(person, "attack")]
+        case "snubbed" if person:
+            return [stage.own(person, "offended")]
+        case "swayed" if person and not person.beaten:
+            return [rules.objection_of(person)]
+        case "killed" | "yielded" if person:
+            stage.occasion = "boss" if person.kind == "boss" else "kill" if fact.kind == "killed" else "talk"
+            told = stage.own(person, "death" if fact.kind == "killed" else "yield")
+            keys = [the(item.name) for item in world.items_at(person.id) if item.opens]
+            return [told, *(stage.line("key_up_for_grabs", who=called(person), thing=key) for key in keys)]
+        case "stairs":
+            return ["\n\n", stage.local("stairs"), _award(stage)]
+        case "mishap":
+            return [stage.local("mishap")]
+        case "descended":
+            arrival = world.floor.lines.get("arrival", ())
+            return [*arrival, "\n\n", *describe_room(stage, newcomers=frozenset(p.id for p in world.here))]
+        case "died":
+            return [
+                "\n\n",
+                stage.line("dying"),
+                "\n\n",
+                stage.line("obituaries", name=player.name, job=player.job, place=world.floor.setting),
+            ]
+        case "won":
+            return ["\n\n", stage.line("victories", name=player.name)]
+    return []
+
+
+def _award(stage: Stage) -> Tag | str:
+    """Named for how the boss went."""
+    world, rolls = stage.world, stage.beat.draft.rolls
+    if not rolls or world.boss is None:
+        return ""
+    tool = world.items.get(rolls[-1].check.tool)
+    means = tool.name if tool else rolls[-1].check.stat if world.boss.alive else "bare hands"
+    title = stage.line("award_talk" if world.boss.alive else "award_fight")
+    return tag("achievement", name=f"{title} ({means})", for_=f"seeing off {called(world.boss)}")

@@ -1,0 +1,76 @@
+"""The messages for each job that a model is given."""
+
+from collections.abc import Sequence
+
+from deepfall.llm.messages import Message
+from deepfall.llm.templates import Templates
+from deepfall.memory.briefing import Variables, floor_variables, scene_variables
+from deepfall.memory.context import is_compact, narration_prompt
+from deepfall.narrators.base import Beat, News
+from deepfall.referee.opinion import Question
+from deepfall.referee.tags import SPECS
+from deepfall.text import inert
+from deepfall.world.dice import Check
+from deepfall.world.draft import Draft
+from deepfall.world.state import TRAITS
+
+
+def reply_tokens(window: int) -> int:
+    """Thinking counts against the limit, so a roomy model gets far more than its prose needs."""
+    return 400 if is_compact(window) else 2000
+
+
+def opening_messages(templates: Templates, beat: Beat, window: int) -> list[Message]:
+    shared = _shared(beat.kept)
+    return narration_prompt(
+        templates, beat.draft, beat.recent, shared, window=window, reply_tokens=reply_tokens(window)
+    )
+
+
+def news_messages(templates: Templates, draft: Draft, news: News, window: int) -> list[Message]:
+    """What was released goes back as the narrator's own words, since prefill is not portable."""
+    roll = news.roll
+    variables = _scene(draft) | {
+        "compact": is_compact(window),
+        "shown": bool(news.told),
+        "roll": roll
+        and {"sum": str(roll), "purpose": roll.check.purpose, "success": roll.success, "die": roll.die},
+        "facts": [{"kind": fact.kind, "text": fact.text} for fact in news.facts],
+        "faults": [{"name": fault.name, "reason": fault.reason, "text": fault.text} for fault in news.faults],
+        "no_dice": news.no_dice,
+        "cut": news.cut,
+    }
+    told = Message("assistant", "told", news.told or "...")
+    return [told, Message("user", "news", templates.render("narrate/news.j2", variables))]
+
+
+def reconcile_messages(templates: Templates, question: Question) -> list[Message]:
+    draft = question.draft
+    variables = _scene(draft) | {
+        "compact": True,
+        "roll": ("success" if draft.succeeded else "failure")
+        if len(draft.rolls) > draft.rolls_told
+        else None,
+        "sentences": question.sentences,
+        "applied": [str(tag) for tag in question.tags],
+        "doubts": [{"sentence": number, "about": about} for number, about in question.doubts],
+    }
+    return [
+        Message("system", "rules", templates.render("reconcile/system.j2", _shared())),
+        Message("user", "passage", templates.render("reconcile/passage.j2", variables)),
+    ]
+
+
+def _shared(kept: Sequence[Check] = ()) -> Variables:
+    return {
+        "tags": [
+            {"name": s.name, "example": s.example, "meaning": s.meaning, "core": s.core}
+            for s in SPECS.values()
+        ],
+        "traits": TRAITS,
+        "kept_checks": [{"stat": c.stat, "difficulty": c.difficulty, "purpose": c.purpose} for c in kept],
+    }
+
+
+def _scene(draft: Draft) -> Variables:
+    return _shared() | floor_variables(draft.world) | scene_variables(draft) | {"input": inert(draft.typed)}

@@ -1,0 +1,84 @@
+"""Turns a `<check>` tag into a check: what it is for, whom it is against, and how hard it must be."""
+
+from deepfall.language.intents import acts_named
+from deepfall.language.mentions import mentioned, person_meant
+from deepfall.referee.tags import Tag
+from deepfall.world.dice import GOALS, TARGETS, Check, Difficulty, Goal
+from deepfall.world.draft import Draft
+from deepfall.world.names import find, find_person, words
+from deepfall.world.state import STATS, Person, Room, Stat, World
+
+_STATS: dict[str, Stat] = {
+    **{stat: stat for stat in STATS},
+    "strength": "brawn", "constitution": "brawn", "athletics": "brawn", "dexterity": "agility",
+    "stealth": "agility", "charisma": "charm", "persuasion": "charm", "deception": "charm",
+    "courage": "nerve", "willpower": "nerve", "intimidation": "nerve",
+}  # fmt: skip
+_DIFFICULTIES: dict[str, Difficulty] = {
+    **{name: name for name in TARGETS},
+    "trivial": "easy", "simple": "easy", "difficult": "hard", "very hard": "absurd", "impossible": "absurd",
+    "extreme": "absurd",
+}  # fmt: skip
+_DOOR_WORDS = frozenset({"door", "lock", "padlock", "gate", "shutter"})
+
+
+def read_check(draft: Draft, tag: Tag) -> Check:
+    """Whatever the tag leaves out is worked out from its purpose, then from what the player typed."""
+    world = draft.world
+    stat = _STATS.get(tag["stat"].lower(), "wits")
+    purpose = tag["for"] or "the attempt"
+    goal = next((goal for goal in GOALS if goal == tag["goal"].lower()), None)
+    texts = [tag["target"]] if goal and tag["target"] else [f"{tag['target']} {purpose}", draft.typed]
+    company = sorted(world.company, key=lambda person: (not person.hostile, person.kind == "person"))
+    foe = find_person(tag["target"], company) or next(
+        filter(None, (person_meant(t, company) for t in texts)), None
+    )
+    door = next(filter(None, (_door(world, text) for text in texts)), None)
+    goal = goal or _goal(stat, acts_named(purpose) | acts_named(draft.typed), foe, door)
+    if goal in ("attack", "persuade", "steal") and foe is None and not tag["target"] and tag["goal"]:
+        foe = next(iter(company), None)
+    if goal == "unlock" and door is None and len(locked := _locked(world)) == 1 and not tag["target"]:
+        door = locked[0]
+    target = door if goal == "unlock" else foe
+    if target is None:
+        goal = "other"
+
+    named = mentioned(f"{purpose} {draft.typed}", world.inventory if goal != "attack" else world.to_hand)
+    tool = find(tag["with"], world.to_hand) or next(iter(named), None)
+    difficulty = max(_difficulty(tag["difficulty"].lower()), _least(goal, foe), key=TARGETS.__getitem__)
+    return Check(stat, difficulty, purpose, goal, target.id if target else "", tool.id if tool else "")
+
+
+def _goal(stat: Stat, acts: frozenset[str], foe: Person | None, door: Room | None) -> Goal:
+    physical = stat in ("brawn", "agility")
+    if door and (foe is None or (physical and acts & {"force", "unlock"})):
+        return "unlock"
+    if foe is None:
+        return "other"
+    if "steal" in acts or (physical and "take" in acts and "attack" not in acts):
+        return "steal"
+    if physical:
+        return "attack" if acts & {"attack", "throw"} else "other"
+    return "persuade" if stat == "charm" or acts & {"persuade", "threaten", "talk", "say"} else "other"
+
+
+def _locked(world: World) -> list[Room]:
+    return [world.rooms[way.to] for way in world.room.exits if way.locked]
+
+
+def _door(world: World, text: str) -> Room | None:
+    rooms = _locked(world)
+    return next(iter(mentioned(text, rooms) or (rooms if _DOOR_WORDS & set(words(text)) else [])), None)
+
+
+def _difficulty(value: str) -> Difficulty:
+    if value.isdecimal():
+        return min(TARGETS, key=lambda name: abs(TARGETS[name] - int(value[:6])))
+    return _DIFFICULTIES.get(value, "tricky")
+
+
+def _least(goal: Goal, foe: Person | None) -> Difficulty:
+    """A generous narrator cannot make the things that matter easy."""
+    if goal == "unlock" or (goal == "persuade" and foe and foe.kind == "boss" and not foe.secret_known):
+        return "hard"
+    return "tricky" if goal == "steal" or (goal != "other" and foe and foe.kind != "person") else "easy"

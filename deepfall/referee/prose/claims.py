@@ -1,0 +1,20 @@
+"""What a sentence can claim."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from deepfall.referee.prose.patterns import SURE
+
+Kind = Literal[
+    "take", "drop", "give", "consume", "craft", "harm", "heal", "move",  # changes that a tag could make
+    "undone", "use", "unlock", "descend", "cleared", "beaten", "floor", "death", "acts", "speaks", "stranger",
+    "attack", "deal", "surrender", "speech", "walk_out", "refusal", "dice", "success", "failure",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    kind: Kind
+    about: str = ""  # the id of an item, person or room; or the prose's own words for a thing that has none
+    other: str = ""  # a receiver, an amount, or the parts of a craft
+    weight: int = SURE

@@ -1,0 +1,119 @@
+"""The cues in `cues.toml`, and the matcher that finds them. The file's head explains the notation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from deepfall.files import read_toml
+from deepfall.referee.prose.tokens import Token
+
+SURE = 2
+MAYBE = 1
+_GAPS = {"*": 4, "**": 14}
+_NEGATORS = frozenset({"not", "no", "never", "nothing", "nobody", "without", "none", "neither"})
+
+_DATA = read_toml(Path(__file__).with_name("cues.toml"))
+
+
+@cache
+def word_class(name: str) -> frozenset[str]:
+    return frozenset(key for word in _DATA["words"][name].split() for key in _keys(word))
+
+
+def _keys(option: str) -> frozenset[str]:
+    mark = option[0] if option[0] in "!~" else ""
+    word = option.removeprefix(mark)
+    return frozenset(mark + key for key in (word_class(word[1:]) if word[0] == "$" else (word,)))
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    keys: frozenset[str]
+    gap: int = 0  # how many tokens may come before it
+    optional: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Pattern:
+    cue: str
+    weight: int  # 0 for a veto
+    steps: tuple[_Step, ...]
+    negative: bool
+    anywhere: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    weight: int
+    at: int
+    end: int
+    tokens: tuple[Token, ...]
+
+    def marked(self, *keys: str) -> Token | None:
+        return next((token for token in self.tokens if token.keys.intersection(keys)), None)
+
+
+def _compile(cue: str, weight: int, text: str, *, anywhere: bool) -> _Pattern:
+    steps, gap = [], 0
+    for part in text.split():
+        if part in _GAPS:
+            gap = _GAPS[part]
+            continue
+        keys = frozenset(key for option in part.removesuffix("?").split("|") for key in _keys(option))
+        steps.append(_Step(keys, gap, part.endswith("?")))
+        gap = 0
+    negative = any(step.keys & _NEGATORS for step in steps)
+    return _Pattern(cue, weight, tuple(steps), negative, anywhere or not weight)
+
+
+@cache
+def _index() -> dict[str, list[_Pattern]]:
+    index: dict[str, list[_Pattern]] = {}
+    for cue, table in _DATA["cues"].items():
+        for level, weight in (("sure", SURE), ("maybe", MAYBE), ("unless", 0)):
+            for text in table.get(level, ()):
+                pattern = _compile(cue, weight, text, anywhere=table.get("anywhere", False))
+                for key in pattern.steps[0].keys:
+                    index.setdefault(key, []).append(pattern)
+    return index
+
+
+def find_cues(tokens: list[Token]) -> dict[str, list[Hit]]:
+    """Every cue in the sentence, in order, less those that a veto rules out."""
+    index = _index()
+    found: dict[str, list[Hit]] = {}
+    vetoed = set()
+    for at, token in enumerate(tokens):
+        for key in sorted(token.keys.intersection(index)):
+            for pattern in index[key]:
+                if not _counts(pattern, token):
+                    continue
+                rest = next(_match(pattern, 1, tokens, at + 1), None)
+                if rest is not None and pattern.weight:
+                    hit = Hit(pattern.weight, at, (at, *rest)[-1], tuple(tokens[i] for i in (at, *rest)))
+                    if hit not in (hits := found.setdefault(pattern.cue, [])):
+                        hits.append(hit)
+                elif rest is not None:
+                    vetoed.add(pattern.cue)
+    return {cue: hits for cue, hits in found.items() if cue not in vetoed}
+
+
+def _counts(pattern: _Pattern, token: Token) -> bool:
+    return pattern.anywhere or not (token.unreal or (token.negated and not pattern.negative))
+
+
+def _match(pattern: _Pattern, number: int, tokens: list[Token], at: int) -> Iterator[tuple[int, ...]]:
+    if number == len(pattern.steps):
+        yield ()
+        return
+    step = pattern.steps[number]
+    for place in range(at, min(at + step.gap + 1, len(tokens))):
+        token = tokens[place]
+        if not step.keys.isdisjoint(token.keys) and ("END" in step.keys or _counts(pattern, token)):
+            for rest in _match(pattern, number + 1, tokens, place + 1):
+                yield (place, *rest)
+        if step.gap == _GAPS["*"] and "END" in token.keys:
+            break
+    if step.optional:
+        yield from _match(pattern, number + 1, tokens, at)

@@ -1,0 +1,152 @@
+"""Cuts a sentence into tokens, with speech set aside and names tied to the world."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from deepfall.language.lexicon import FUNCTION_WORDS, base_verb, lemmas, notable_ending
+from deepfall.referee.sentences import Sentence
+from deepfall.world.names import TITLES, heads, stem, words
+from deepfall.world.state import PLAYER, World
+
+_SPEECH = re.compile(r"""(?<!\w)["“][^"”]*(?:["”]|$)|(?<![^\s(*])['‘](?=[A-Z]).*?(?<=[.,!?…—-])['’]""")
+_TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[,;:()—–.!?{]|(?<= )-(?= )|--")
+_CONTRACTED = {"n't": "not", "'re": "are", "'ll": "will", "'d": "would", "'ve": "have", "'m": "am"}
+_IRREGULAR = {"won't": ("will", "not"), "can't": ("can", "not"), "cannot": ("can", "not"), "it's": ("it", "is"),
+              "that's": ("that", "is"), "he's": ("he", "is"), "she's": ("she", "is"), "there's": ("there", "is"),
+              "let's": ("let", "us"), "here's": ("here", "is")}  # fmt: skip
+_ARTICLES = frozenset({"the", "a", "an", "your", "his", "her", "their", "its", "that", "this"})
+
+
+@dataclass(slots=True)
+class Token:
+    """`keys` are what a pattern can match: the word, its lemmas, and upper-case marks such as ITEM."""
+
+    word: str
+    text: str = ""
+    keys: set[str] = field(default_factory=set)
+    ref: str = ""  # the person, item or room that it names
+    owner: bool = False  # a possessive
+    clause: int = 0
+    unreal: bool = False  # supposed, remembered, compared or only attempted
+    negated: bool = False
+    agent: str = ""  # for a verb, who does it
+
+    @property
+    def asserted(self) -> bool:
+        return not (self.unreal or self.negated)
+
+    @property
+    def plain(self) -> bool:
+        """A noun, verb or adjective, as far as can be told."""
+        return self.word[0].isalnum() and self.word not in FUNCTION_WORDS and "QUOTE" not in self.keys
+
+
+def tokenise(sentence: Sentence) -> list[Token]:
+    text = '"' * sentence.in_speech + sentence.text
+    tokens: list[Token] = []
+    at = 0
+    for speech in _SPEECH.finditer(text):
+        tokens += split_words(text[at : speech.start()])
+        tokens.append(Token('"', speech[0], {"QUOTE"}))
+        at = speech.end()
+    return tokens + split_words(text[at:])
+
+
+def split_words(text: str) -> list[Token]:
+    tokens = []
+    for written in _TOKEN.findall(text.replace("’", "'")):
+        word = written.lower()
+        parts: tuple[str, ...] = _IRREGULAR.get(word, (word,))
+        if len(parts) == 1 and "'" in word:
+            ending = next((end for end in _CONTRACTED if word.endswith(end)), None)
+            parts = (word.removesuffix(ending) or word, _CONTRACTED[ending]) if ending else parts
+        for part in parts:
+            bare = part.removesuffix("'s")
+            token = Token(bare, written, {*lemmas(bare), stem(bare)}, owner=bare != part)
+            if bare.isdecimal():
+                token.keys.add("NUMBER")
+            tokens.append(token)
+    return tokens
+
+
+class Names:
+    """Everything in the world that prose could be naming, by the words that it would use."""
+
+    def __init__(self, world: World, start: World) -> None:
+        self._entries: dict[str, list[tuple[str, str, tuple[str, ...]]]] = {}
+        number = world.floor.number
+        for person in world.known:
+            own = words(person.name)
+            self._add("PERSON", person.id, own, set(own) - TITLES)
+            if person.floor == number:
+                self._add("ROLE", person.id, words(person.role), heads(person.role))
+        self._add("PERSON", PLAYER, words(world.player.name), words(world.player.name))
+        nearby = {way.to for way in world.room.exits} | {world.player.room, start.player.room}
+        places = {PLAYER, *nearby, *(person.id for person in world.people.values() if person.room in nearby)}
+        near = world.to_hand + world.held_here + start.to_hand + start.held_here
+        for item in near + [item for item in world.items.values() if item.place in places]:
+            self._add("ITEM", item.id, words(item.name), heads(item.name))
+        for room in sorted(world.rooms.values(), key=lambda room: room.id not in nearby):
+            if room.floor == number:
+                self._add("ROOM", room.id, words(room.name), words(room.name)[-1:])
+
+    def _add(self, kind: str, ref: str, own: tuple[str, ...], endings: Iterable[str]) -> None:
+        for ending in set(endings) - FUNCTION_WORDS:
+            if (kind, ref, own) not in (entries := self._entries.setdefault(ending, [])):
+                entries.append((kind, ref, own))
+
+    def link(self, tokens: list[Token]) -> list[Token]:
+        """Joins each name into one token that knows what it names."""
+        stems = [stem(token.word) for token in tokens]
+        linked: list[Token] = []
+        end = len(tokens) - 1
+        while end >= 0:
+            token, start = tokens[end], end
+            best = 0.0
+            for kind, ref, own in self._entries.get(stems[end], ()):
+                first = end
+                while (
+                    first
+                    and stems[first - 1] in (*own, "and")
+                    and stems[first - 1] not in stems[first : end + 1]
+                ):
+                    first -= 1
+                while first < end and not tokens[first].plain:
+                    first += 1
+                if (fit := _fit(kind, own, tokens, first, end)) > best:
+                    best, start, token.ref, mark = fit, first, ref, kind
+            if best:
+                token.text = " ".join(part.text for part in tokens[start : end + 1])
+                token.keys.add("PERSON" if mark == "ROLE" else mark)
+            if _ends_noun(tokens, end) and notable_ending(stems[max(0, end - 2) : end + 1]):
+                token.keys.add("NOTABLE")
+            linked.append(token)
+            end = start - 1
+        return linked[::-1]
+
+
+def _fit(kind: str, own: tuple[str, ...], tokens: list[Token], first: int, end: int) -> float:
+    """How well these tokens name a thing of that kind; 0 if they do not."""
+    size = end - first + 1
+    whole = size >= len(own)
+    capital = tokens[end].text[0].isupper()
+    before = tokens[first - 1] if first else None
+    after_article = before is not None and before.word in _ARTICLES
+    if kind == "PERSON":
+        return size + 0.9 if capital or (whole and size > 1) else 0
+    if kind == "ROLE":
+        return size + 0.1 if before and before.word == "the" and _ends_noun(tokens, end) else 0
+    if kind == "ROOM":
+        return size + (0.8 if capital else 0.2) if whole or (capital and after_article) else 0
+    # "master key" is not the brass key, however much else they share.
+    other_sort = not whole and before is not None and before.word in ("master", "skeleton", "spare", "second")
+    return 0 if other_sort or (before and before.word in ("you", "to") and size == 1) else size + 0.5
+
+
+def _ends_noun(tokens: list[Token], end: int) -> bool:
+    """False for the first word of "sword fight" or "key moment"."""
+    after = tokens[end + 1] if end + 1 < len(tokens) else None
+    if after is None or not after.plain or tokens[end].owner:
+        return True
+    return len(lemmas(after.word)) > 1 or after.word.endswith("ly") or base_verb(after.word) is not None

@@ -1,0 +1,95 @@
+"""Gathers prose into sentences: the unit that is checked and released."""
+
+import re
+from dataclasses import dataclass
+
+from deepfall.referee.parser import Piece
+from deepfall.referee.tags import Tag
+
+MAX_SENTENCE = 600  # longer runs are cut at a space, so that prose with no full stop still streams
+
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Mx|Dr|St|Rev|Revd|Prof|Sgt|Capt|Cllr|vs|e\.g)|(?<!\w)[A-Z])\.$"
+)
+_ENDING = re.compile(r"""(?:[.!?…][*_)]*|\.["”’'][*_)]*)$""")
+# What is left of a colour code or a broken tag.
+_LEFTOVER = re.compile(r"\[[0-9;?]*\d[mJKHhl](?![^\[\]]*\])|<+(?=[<\s]*/|<*[^\W\d])|/+>+")
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    gap: str  # the white space before it
+    in_speech: bool = False  # it starts inside a quotation that was too long to keep whole
+
+
+class SentenceSplitter:
+    """A sentence comes out once what follows it is known, with the tags written inside or just after it.
+
+    Speech stays in one piece with whatever comes after it, since that may say who is speaking.
+    """
+
+    def __init__(self) -> None:
+        self._text = ""
+        self._gap = ""
+        self._space = ""
+        self._tags: list[Tag] = []
+        self._quote = ""  # the mark that opened the speech now running
+        self._carried = False
+
+    def feed(self, piece: Piece) -> list[tuple[Sentence | None, list[Tag]]]:
+        if isinstance(piece, Tag):
+            if not self._text:
+                return [(None, [piece])]
+            self._tags.append(piece)
+            return self.close() if piece.name == "check" else []
+        done = []
+        for char in piece:
+            if char.isspace():
+                self._space += char
+                continue
+            if self._text and self._ends_before(char):
+                done += self.close()
+            if not self._text:
+                self._gap = "\n\n" if self._space.count("\n") > 1 else "\n" if "\n" in self._space else " "
+            elif self._space and not (self._tags and char in ".,;:!?"):
+                self._text += " "
+            self._track_speech(char)
+            self._text += char
+            self._space = ""
+        return done
+
+    def close(self) -> list[tuple[Sentence | None, list[Tag]]]:
+        text = _LEFTOVER.sub("", self._text).strip()
+        done = [(Sentence(text, self._gap, self._carried) if text else None, self._tags)]
+        if "\n" in self._space:
+            self._quote = ""
+        self._text, self._tags, self._carried = "", [], bool(self._quote)
+        return done
+
+    def _ends_before(self, char: str) -> bool:
+        if len(self._text) >= MAX_SENTENCE * (1 if self._space else 2):
+            return True
+        if not self._space and not self._tags:
+            return False
+        tail = self._text[-12:]
+        if "\n" in self._space:
+            return self._space.count("\n") > 1 or not (
+                char.islower() or tail[-1].islower() or tail[-1] == ","
+            )
+        if self._quote or (char.islower() and tail[-1] != ".") or char in '.!?"”' * (not self._space):
+            return False
+        return bool(_ENDING.search(tail)) and not _ABBREVIATION.search(tail)
+
+    def _track_speech(self, char: str) -> None:
+        before = " " if self._space or not self._text else self._text[-1]
+        if self._quote == '"' and char in '"”':
+            self._quote = ""
+        elif not self._quote and char in '"“' and not before.isalnum():
+            self._quote = '"'
+        elif self._quote == "'" and char in "'’" and before in ".,!?…—-":
+            self._quote = ""
+        elif not self._quote and char in "'‘" and before in " (*":
+            self._quote = "?"  # speech, if a capital follows
+        elif self._quote == "?":
+            self._quote = "'" if char.isupper() else ""

@@ -1,0 +1,119 @@
+"""The tags that a narrator may write. The prompt's tag reference is generated from this table."""
+
+from dataclasses import dataclass, field
+
+from deepfall.text import inert
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    name: str
+    attrs: dict[str, str] = field(default_factory=dict)
+
+    def __getitem__(self, attr: str) -> str:
+        return self.attrs.get(attr, "")
+
+    def __str__(self) -> str:
+        quoted = (inert(value).replace('"', "”") for value in self.attrs.values())
+        pairs = "".join(f' {attr}="{value}"' for attr, value in zip(self.attrs, quoted, strict=True))
+        return f"<{self.name}{pairs}/>"
+
+    @property
+    def subject(self) -> str:
+        return self["item"] or self["who"] or self["name"] or self["to"]
+
+
+@dataclass(frozen=True, slots=True)
+class TagSpec:
+    name: str
+    example: str
+    meaning: str
+    needs: tuple[str, ...] = ()  # without these it is half-written, and is dropped
+    takes: tuple[str, ...] = ()
+    body: str = ""  # the attribute that models sometimes write between a pair of tags instead
+    core: bool = True  # worth its tokens in a small context window
+
+
+# fmt: off
+_SPECS = (
+    TagSpec(
+        "check", '<check stat="charm" difficulty="hard" for="bluff the steward" goal="persuade" target="Len"/>',
+        "Asks for a roll and ends your reply. Stats: brawn, agility, wits, charm, nerve. Difficulties: easy, "
+        "tricky, hard, absurd. Goals: attack, steal, unlock, persuade, other. The target is a person, or the "
+        'room behind a lock. Add with="item" if a thing is being used.',
+        (), ("stat", "difficulty", "for", "goal", "target", "with"), "for"),
+    TagSpec(
+        "prop", '<prop item="ladle"/>',
+        "An everyday object turns out to be in the room. Never a purpose-made weapon, explosive, key, pass, "
+        "valuable, medicine or magic thing.",
+        ("item",), (), "item"),
+    TagSpec(
+        "find", '<find item="ceremonial cheese wire" traits="sharp, official"/>',
+        "A notable thing of your invention is in the room. Only after this turn's roll succeeded, and while "
+        "the floor has finds left. Never the key to a lock.",
+        ("item",), ("traits",), "item", core=False),
+    TagSpec(
+        "take", '<take item="ladle"/>',
+        'The player gains a thing that lies in the room. Add from="Name" if someone here holds it.',
+        ("item",), ("from",), "item"),
+    TagSpec("drop", '<drop item="ladle"/>', "The player leaves a carried thing in the room.", ("item",), (), "item"),
+    TagSpec(
+        "consume", '<consume item="pork pie"/>',
+        "A thing that is carried or lies here is eaten, used up or destroyed. The engine does any healing.",
+        ("item",), (), "item"),
+    TagSpec(
+        "give", '<give item="ladle" to="Len"/>', "The player hands a carried thing to someone here and alive.",
+        ("item", "to")),
+    TagSpec(
+        "craft", '<craft item="mop spear" from="mop, box cutter"/>',
+        "The parts, each carried or lying here, are used up and the player gains the result.",
+        ("item", "from")),
+    TagSpec(
+        "hp", '<hp who="player" change="-2"/>',
+        "Small harm or healing that no roll dealt, to the player or someone here. It never kills.",
+        ("who", "change")),
+    TagSpec(
+        "npc", '<npc name="Bev Oakes" role="relief cashier" voice="whispers prices" wants="a sit down" pronoun="she"/>',
+        "Someone new is here. Write it before they speak.",
+        ("name",), ("role", "voice", "wants", "pronoun")),
+    TagSpec(
+        "arrive", '<arrive who="Len"/>', "Someone from elsewhere on this floor comes in. Not the boss, nor the dead.",
+        ("who",), (), "who", core=False),
+    TagSpec(
+        "leave", '<leave who="Len"/>', "Someone here goes next door. An unbeaten boss never leaves the stairs.",
+        ("who",), (), "who", core=False),
+    TagSpec(
+        "mood", '<mood who="Len" change="+1"/>', "Their regard for the player shifts, by 1 or at most 2.",
+        ("who", "change")),
+    TagSpec(
+        "remember", '<remember who="Len" fact="Was promised the window seat."/>',
+        "A fact about someone, kept word for word and shown to you whenever they are about.",
+        ("who", "fact"), (), "fact", core=False),
+    TagSpec(
+        "clue", "<clue/>", "The player has just learned the secret of this floor's boss, which gives an edge.",
+        core=False),
+    TagSpec(
+        "unlock", '<unlock to="Office"/>', "The player opens a locked exit with its key, and stays here.",
+        ("to",), (), "to", core=False),
+    TagSpec(
+        "move", '<move to="Kitchen"/>',
+        "The player goes through one exit. A locked one needs its key or a successful unlock roll.",
+        ("to",), (), "to"),
+    TagSpec("descend", "<descend/>", "The player goes down a floor. Only from the stairs, once the boss has fallen."),
+    TagSpec(
+        "achievement", '<achievement name="Gravy Train" for="escaping on the hot trolley"/>',
+        "An award for something that nobody could have planned for.",
+        ("name",), ("for",), "name", core=False),
+    TagSpec(
+        "chat", '<chat from="handle" kind="hype" text="not the ladle"/>',
+        "A viewer's comment, shown beside the story. Kinds: hype, heckle, advice, conspiracy, wrong-stream.",
+        ("text",), ("from", "kind"), "text", core=False),
+)
+# fmt: on
+
+SPECS = {spec.name: spec for spec in _SPECS}
+
+
+def tag(name: str, /, **attrs: str) -> Tag:
+    """`from_`, `for_` and `with_` stand for the attributes that are Python keywords."""
+    return Tag(name, {attr.rstrip("_"): value for attr, value in attrs.items() if value})

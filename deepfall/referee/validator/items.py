@@ -1,0 +1,171 @@
+"""Rules for the tags that make and move things."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal
+
+from deepfall.language.intents import acts_named
+from deepfall.language.lexicon import notable, traits_of
+from deepfall.referee.faults import Illegal, NeedsRoll
+from deepfall.referee.tags import Tag
+from deepfall.referee.validator.people import present
+from deepfall.text import listed
+from deepfall.world import rules
+from deepfall.world.dice import Check
+from deepfall.world.draft import Draft
+from deepfall.world.events import HpChanged, ItemMade, ItemMoved, Tallied
+from deepfall.world.names import find, find_person, likeness, the
+from deepfall.world.state import NOWHERE, PLAYER, TRAITS, Item, Person, World
+
+MAX_NAME = 60
+How = Literal["take", "drop", "give", "consume", "craft"]
+
+
+def prop(draft: Draft, tag: Tag) -> Draft:
+    world, name = draft.world, _name(tag["item"])
+    if any(likeness(name, item.name) == 4 for item in world.to_hand + world.held_here):
+        return draft
+    if kind := notable(name) or ("key" if _is_a_key(world, name) else None):
+        raise Illegal(
+            "phantom_item", f"{the(name)} is not everyday stuff ({kind}), so it cannot just turn up."
+        )
+    traits = tuple(trait for trait in traits_of(name) if trait != "healing")
+    return _make(draft, "prop", Item("", name, world.player.room, "", traits, rules.power_of(traits, 1)))
+
+
+def discover(draft: Draft, tag: Tag) -> Draft:
+    world, name = draft.world, _name(tag["item"])
+    if any(likeness(name, item.name) == 4 for item in world.to_hand):
+        return draft
+    if not draft.succeeded:
+        raise Illegal(
+            "phantom_item", f"Nothing as notable as {the(name)} is found without a successful roll."
+        )
+    if _is_a_key(world, name):
+        raise Illegal("phantom_item", f"{the(name)} is the key to a lock, and there is only one.")
+    if not rules.finds_left(world):
+        raise Illegal("phantom_item", "This floor has no notable finds left; only everyday things turn up.")
+    asked = [trait for trait in re.findall(r"[a-z]+", tag["traits"].lower()) if trait in TRAITS]
+    traits = _traits([*asked, *traits_of(name)])
+    power = rules.power_of(traits, rules.power_cap(world.floor.number))
+    draft = draft.do(Tallied(f"finds:{world.floor.number}"))
+    return _make(draft, "find", Item("", name, world.player.room, "", traits, power))
+
+
+def take(draft: Draft, tag: Tag) -> Draft:
+    world, name = draft.world, tag["item"]
+    holder = find_person(tag["from"], world.here)
+    about = (
+        (world.items_at(holder.id) if holder else []) + world.items_at(world.player.room) + world.held_here
+    )
+    fresh = [item for item in world.inventory if _moved(draft, item)]
+    item = find(name, fresh + about + world.inventory)
+    if item is None:
+        if not notable(name) and any(likeness(name, thing) > 1 for thing in world.room.scenery):
+            return take(prop(draft, tag), tag)
+        if owner := find_person(tag["from"], world.known):
+            present(draft, owner.name, dead_too=True)
+        raise Illegal("phantom_item", f"There is no {_name(name)} in this room, and nobody here has one.")
+    if item.place == PLAYER:
+        return draft
+    if (holder := world.people.get(item.place)) and not draft.sketch:
+        _prise(draft, holder, item)
+    return _move(draft, item, PLAYER, "take")
+
+
+def _prise(draft: Draft, holder: Person, item: Item) -> None:
+    """Only a roll gets a thing from someone who would rather keep it."""
+    if holder.fallen or draft.won_roll(holder.id):
+        return
+    stealing = "steal" in acts_named(draft.typed)
+    friendly = holder.kind == "person" and not holder.hostile
+    if friendly and not stealing and holder.regard >= (2 if item.opens else 0):
+        return
+    if any(roll.check.against == holder.id for roll in draft.rolls):
+        raise Illegal("phantom_item", f"The roll failed, so {holder.name} keeps {the(item.name)}.")
+    purpose = f"get {the(item.name)} from {holder.name}"
+    if friendly and not stealing:
+        raise NeedsRoll(Check("charm", "tricky", purpose, "persuade", holder.id))
+    raise NeedsRoll(Check("agility", "tricky", purpose, "steal", holder.id))
+
+
+def drop(draft: Draft, tag: Tag) -> Draft:
+    item = _unless_done(draft, tag, draft.world.inventory, "drop")
+    return _move(draft, item, draft.world.player.room, "drop") if item else draft
+
+
+def give(draft: Draft, tag: Tag) -> Draft:
+    item = _unless_done(draft, tag, draft.world.inventory, "give")
+    return _move(draft, item, present(draft, tag["to"]).id, "give") if item else draft
+
+
+def consume(draft: Draft, tag: Tag) -> Draft:
+    world = draft.world
+    item = _unless_done(draft, tag, world.to_hand, "consume", "craft")
+    if item is None:
+        return draft
+    draft = _move(draft, item, NOWHERE, "consume")
+    healed = any(event.who == PLAYER and event.change > 0 for event in draft.did(HpChanged))
+    # Pouring the soup over Len uses it up too, but feeds nobody.
+    if healed or not acts_named(draft.typed) & {"consume", "heal", "use", "take"}:
+        return draft
+    return rules.change_hp(draft, PLAYER, rules.healing_of(item, world.floor.number), lethal=False)
+
+
+def craft(draft: Draft, tag: Tag) -> Draft:
+    world, name = draft.world, _name(tag["item"])
+    if any(made.how == "craft" and likeness(name, made.item.name) == 4 for made in draft.did(ItemMade)):
+        return draft
+    parts: dict[str, Item] = {}
+    for entry in re.split(r"[,;+]", tag["from"]):
+        whole = any(likeness(entry, item.name) == 4 for item in world.to_hand)
+        for wanted in filter(str.strip, [entry] if whole else re.split(r"\band\b|&", entry)):
+            part = find(wanted, world.to_hand)
+            if part is None:
+                raise Illegal("phantom_item", f"There is no {_name(wanted)} to hand to make anything from.")
+            parts[part.id] = part
+    if not parts:
+        return draft
+    for part in parts.values():
+        draft = _move(draft, part, NOWHERE, "craft")
+    traits = _traits(trait for part in parts.values() for trait in part.traits)
+    best = max(part.power for part in parts.values())
+    power = max(best, min(rules.power_cap(world.floor.number) + 1, best + (len(parts) > 1 and best > 0)))
+    opens = tuple(key for part in parts.values() for key in part.opens)
+    description = f"Made from {listed(the(part.name) for part in parts.values())}."
+    return _make(draft, "craft", Item("", name, PLAYER, description, traits, power, opens))
+
+
+def _name(text: str) -> str:
+    return re.sub(r"(?i)^(?:the|an?|some|your|my) (?=\S)", "", text.strip())[:MAX_NAME].strip()
+
+
+def _traits(traits: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(traits))[: rules.MAX_TRAITS]
+
+
+def _is_a_key(world: World, name: str) -> bool:
+    rooms = (room for room in world.rooms.values() if room.floor == world.floor.number)
+    return any(way.key and likeness(name, way.key) > 1 for room in rooms for way in room.exits)
+
+
+def _make(draft: Draft, how: Literal["prop", "find", "craft"], item: Item) -> Draft:
+    return draft.do(ItemMade(replace(item, id=f"i{len(draft.world.items) + 1}"), how))
+
+
+def _move(draft: Draft, item: Item, to: str, how: How) -> Draft:
+    return draft.do(ItemMoved(item.id, item.place, to, how))
+
+
+def _moved(draft: Draft, item: Item) -> bool:
+    return any(event.item == item.id for event in draft.did(ItemMoved))
+
+
+def _unless_done(draft: Draft, tag: Tag, among: list[Item], *hows: How) -> Item | None:
+    """The item that the tag names, or None if this turn has already done that to it."""
+    done = [draft.world.items[event.item] for event in draft.did(ItemMoved) if event.how in hows]
+    item = find(tag["item"], [item for item in done if item not in among] + among)
+    if item is None:
+        raise Illegal("phantom_item", f"The player has no {_name(tag['item'])}.")
+    return item if item in among else None

@@ -1,0 +1,1 @@
+"""The broadcast: the audience, and what the host says."""

@@ -1,0 +1,226 @@
+"""One campaign file: opening it safely, committing turns, and moving about its tree."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from sqlite_utils import Database
+
+from deepfall.errors import DeepfallError
+from deepfall.llm.messages import Call
+from deepfall.store import log, schema
+from deepfall.store.records import Turn
+from deepfall.store.rows import adapter
+from deepfall.store.world_tables import changed_rows, read_world, write_world
+from deepfall.world.events import fold
+from deepfall.world.state import World
+
+_SQLITE_HEADER = b"SQLite format 3\x00"
+
+
+class Campaign:
+    """Use `create` or `open`. `world` and `head` always match what is on disk."""
+
+    def __init__(self, path: Path, db: Database) -> None:
+        self.path = path
+        self._db = db
+        with self._reading(), db.atomic():
+            self.head: int = db.execute("SELECT head FROM campaign").fetchone()[0]
+            self.world = read_world(db)
+            if not self.turns(1):
+                raise ValueError("its last turn is missing")
+
+    @classmethod
+    def create(cls, path: Path, genesis: World, opening: Turn) -> Self:
+        """In one transaction, so the file is either empty or a whole campaign."""
+        world = fold(genesis, opening.events)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            db = _connect(path, "rwc")
+            with db.atomic():
+                if db.table_names():
+                    raise DeepfallError(f"{path} already exists. Choose another name.")
+                schema.migrate(db)
+                db.table("genesis").insert({"world": adapter(World).dump_json(genesis).decode()})
+                head = log.append_turn(db, replace(opening, digest=log.digest(opening, world)))
+                db.table("campaign").insert({"id": 1, "head": head})
+                write_world(db, None, world)
+        except (OSError, sqlite3.Error) as error:
+            raise DeepfallError(
+                f"Cannot create {path}: {error}. Choose a folder that you can write to."
+            ) from error
+        return cls(path, db)
+
+    @classmethod
+    def open(cls, path: Path, *, read_only: bool = False) -> Self:
+        """Nothing is written to a file that does not load."""
+        db = _open_checked(path)
+        try:
+            if schema.format_of(db) < schema.current_format():
+                # Try the upgrade on a copy first. A reader makes do with the copy.
+                trial = Database(sqlite3.connect(":memory:", check_same_thread=False))
+                db.conn.backup(trial.conn)
+                schema.migrate(trial)
+                upgraded = cls(path, trial)
+                if read_only:
+                    db.close()
+                    return upgraded
+                upgraded.close()
+                schema.migrate(db)
+            db.execute(f"PRAGMA query_only = {int(read_only)}")
+            return cls(path, db)
+        except sqlite3.Error as error:
+            db.close()
+            raise DeepfallError(f"Cannot upgrade {path}: {error}. It has not been changed.") from error
+        except DeepfallError:
+            db.close()
+            raise
+
+    def close(self) -> None:
+        self._db.close()
+
+    def turns(self, count: int = -1) -> list[Turn]:
+        """The current branch, or its last `count` turns."""
+        with self._reading():
+            return log.read_branch(self._db, self.head, count)
+
+    def history(self) -> Iterator[tuple[Turn, World]]:
+        """Each turn of the branch with the world that it left, folded from the log alone."""
+        with self._reading():
+            world = adapter(World).validate_json(self._db.execute("SELECT world FROM genesis").fetchone()[0])
+            for turn in self.turns():
+                world = fold(world, turn.events)
+                yield turn, world
+
+    def before_head(self) -> World:
+        worlds = [world for turn, world in self.history() if turn.id != self.head]
+        return worlds[-1]
+
+    def takes_after(self, parent: int | None) -> int:
+        """How many turns have been played from that one, on any branch."""
+        with self._reading():
+            return int(
+                self._db.execute("SELECT count(*) FROM turns WHERE parent = ?", [parent]).fetchone()[0]
+            )
+
+    def spent(self) -> tuple[float, int]:
+        """Dollars on all branches, and how many calls had no known price."""
+        with self._reading():
+            dollars, unknown = self._db.execute(
+                "SELECT total(cost_usd), total(cost_usd IS NULL) FROM calls"
+            ).fetchone()
+            return dollars, int(unknown)
+
+    def commit(self, turn: Turn, world: World, calls: Sequence[Call]) -> Turn:
+        """`turn.parent` need not be the head: a retry becomes its sibling."""
+        turn = replace(turn, digest=log.digest(turn, world))
+        with self._writing():
+            turn = replace(turn, id=log.append_turn(self._db, turn))
+            log.append_calls(self._db, calls, turn.id)
+            self._point_at(turn.id, world)
+        self.head, self.world = turn.id, world
+        return turn
+
+    def rewind(self, turn_id: int, world: World) -> None:
+        with self._writing():
+            self._point_at(turn_id, world)
+        self.head, self.world = turn_id, world
+
+    def record_calls(self, calls: Sequence[Call]) -> None:
+        """Money spent on a turn that never happened is still spent."""
+        if calls:
+            with self._writing():
+                log.append_calls(self._db, calls, None)
+
+    def copy_to(self, path: Path) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(exist_ok=False)
+            with closing(sqlite3.connect(path)) as copy:
+                self._db.conn.backup(copy)
+        except FileExistsError:
+            raise DeepfallError(f"{path} already exists. Choose another name.") from None
+        except (OSError, sqlite3.Error) as error:
+            raise DeepfallError(f"Cannot write {path}: {error}.") from error
+
+    def verify(self) -> int:
+        """Refolds the log and compares. Returns the number of turns, or raises at the first difference."""
+        count, folded = 0, None
+        for count, (turn, folded) in enumerate(self.history(), 1):
+            with self._reading():
+                if turn.number != count - 1 or log.digest(turn, folded) != turn.digest:
+                    raise DeepfallError(f"{self.path}: turn {turn.number} does not match its events.")
+        for table, key, _ in changed_rows(folded, self.world):
+            raise DeepfallError(f"{self.path}: row {key} of table {table} differs from what the log says.")
+        return count
+
+    def _point_at(self, turn_id: int, world: World) -> None:
+        moved = self._db.execute("UPDATE campaign SET head = ? WHERE head = ?", [turn_id, self.head])
+        if moved.rowcount != 1:
+            raise DeepfallError(f"Another game has played on in {self.path}. Quit and open it again.")
+        write_world(self._db, self.world, world)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, ValueError, LookupError, TypeError) as error:
+            raise _damaged(self.path, error) from error
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with self._db.atomic():
+                yield
+        except sqlite3.Error as error:
+            advice = "Earlier turns are safe. Check the disk and the file's permissions, then try again."
+            raise DeepfallError(f"Cannot save to {self.path}: {error}. {advice}") from error
+
+
+def is_blank(path: Path) -> bool:
+    """Whether a new campaign may start here. A first commit that was killed rolls back to an empty file."""
+    try:
+        if path.is_file() and path.with_name(f"{path.name}-journal").exists():
+            with closing(_connect(path, "rw")) as db:
+                db.table_names()
+        return not path.exists() or (path.is_file() and path.stat().st_size == 0)
+    except (OSError, sqlite3.Error):
+        return False
+
+
+def _connect(path: Path, mode: str) -> Database:
+    # Readers open it writable too, so that SQLite can roll back a commit that was killed half way.
+    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, check_same_thread=False)
+    connection.execute("PRAGMA trusted_schema = OFF")
+    return Database(connection, execute_plugins=False)
+
+
+def _open_checked(path: Path) -> Database:
+    try:
+        with path.open("rb") as file:
+            header = file.read(100)
+    except OSError as error:
+        raise DeepfallError(f"Cannot open {path}: {error.strerror}. Check the path of the save.") from error
+    if not header.startswith(_SQLITE_HEADER) or int.from_bytes(header[68:72]) != schema.APPLICATION_ID:
+        raise DeepfallError(f"{path} is not a Deepfall save. It has not been changed; choose another file.")
+    try:
+        db = _connect(path, "rw")
+        found = schema.format_of(db)
+    except sqlite3.Error as error:
+        raise _damaged(path, error) from error
+    if found > schema.current_format():
+        db.close()
+        raise DeepfallError(
+            f"{path} was saved by a newer version (format {found}). Upgrade Deepfall to open it."
+        )
+    return db
+
+
+def _damaged(path: Path, error: Exception) -> DeepfallError:
+    cause = str(error).partition("\n")[0]
+    if "locked" in cause:
+        return DeepfallError(f"{path} is locked by another program. Close that and try again.")
+    return DeepfallError(f"{path} is damaged ({cause}). It has not been changed; restore it from a copy.")

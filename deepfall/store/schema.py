@@ -1,0 +1,91 @@
+"""The save format. Never edit a released step: add another to MIGRATIONS."""
+
+from collections.abc import Callable
+
+from sqlite_utils import Database
+
+APPLICATION_ID = 0x44464C4C  # "DFLL"
+
+
+def _format_1(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE campaign (
+            id INTEGER PRIMARY KEY CHECK (id = 1),
+            head INTEGER NOT NULL          -- the last turn of the current branch
+        );
+        CREATE TABLE genesis (world TEXT NOT NULL);  -- the world before turn 0, as JSON
+
+        CREATE TABLE turns (
+            id INTEGER PRIMARY KEY, parent INTEGER REFERENCES turns (id), number INTEGER NOT NULL,
+            input TEXT NOT NULL, narration TEXT NOT NULL, narrator TEXT NOT NULL, model TEXT NOT NULL,
+            parts TEXT NOT NULL, told TEXT NOT NULL, rolls TEXT NOT NULL, verdicts TEXT NOT NULL,
+            notes TEXT NOT NULL, cost_usd REAL, digest TEXT NOT NULL
+        );
+        CREATE INDEX turns_by_parent ON turns (parent);
+        CREATE TABLE events (
+            turn INTEGER NOT NULL REFERENCES turns (id), seq INTEGER NOT NULL,
+            type TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (turn, seq)
+        ) WITHOUT ROWID;
+
+        CREATE TABLE sections (
+            id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE,
+            role TEXT NOT NULL, name TEXT NOT NULL, text TEXT NOT NULL
+        );
+        CREATE TABLE calls (
+            id INTEGER PRIMARY KEY, turn INTEGER REFERENCES turns (id), at TEXT NOT NULL,
+            job TEXT NOT NULL, provider TEXT NOT NULL, model TEXT NOT NULL,
+            prompt TEXT NOT NULL, reply TEXT NOT NULL, outcome TEXT NOT NULL,
+            input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,
+            cache_read_tokens INTEGER NOT NULL, cache_write_tokens INTEGER NOT NULL,
+            estimated INTEGER NOT NULL, cost_usd REAL, seconds REAL NOT NULL
+        );
+
+        CREATE TABLE game (
+            id INTEGER PRIMARY KEY CHECK (id = 1), seed INTEGER, difficulty TEXT, turn INTEGER,
+            status TEXT, viewers INTEGER, achievements TEXT
+        );
+        CREATE TABLE player (
+            id INTEGER PRIMARY KEY CHECK (id = 1), name TEXT, room TEXT, hp INTEGER, max_hp INTEGER,
+            job TEXT, knack TEXT, job_words TEXT, stats TEXT
+        );
+        CREATE TABLE floors (
+            number INTEGER PRIMARY KEY, start TEXT, stairs TEXT, setting TEXT, condition TEXT,
+            aesthetic TEXT, colour TEXT, harder TEXT, easier TEXT, lines TEXT
+        );
+        CREATE TABLE rooms (
+            id TEXT PRIMARY KEY, floor INTEGER, name TEXT, description TEXT, exits TEXT, scenery TEXT,
+            visited INTEGER
+        );
+        CREATE TABLE items (
+            id TEXT PRIMARY KEY, name TEXT, place TEXT, description TEXT, traits TEXT, power INTEGER,
+            opens TEXT
+        );
+        CREATE TABLE people (
+            id TEXT PRIMARY KEY, name TEXT, room TEXT, floor INTEGER, hp INTEGER, max_hp INTEGER,
+            kind TEXT, role TEXT, pronoun TEXT, description TEXT, voice TEXT, wants TEXT, fears TEXT,
+            likes TEXT, secret TEXT, secret_known INTEGER, resolve INTEGER, regard INTEGER,
+            hostile INTEGER, beaten INTEGER, met INTEGER, facts TEXT, lines TEXT
+        );
+        CREATE TABLE tallies (key TEXT PRIMARY KEY, count INTEGER);
+    """)
+
+
+# Step n takes a file from format n to format n + 1.
+MIGRATIONS: list[Callable[[Database], None]] = [_format_1]
+
+
+def current_format() -> int:
+    return len(MIGRATIONS)
+
+
+def format_of(db: Database) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: Database) -> None:
+    """All the steps or none."""
+    with db.atomic():
+        for step in MIGRATIONS[format_of(db) :]:
+            step(db)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {current_format()}")

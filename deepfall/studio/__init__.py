@@ -1,0 +1,1 @@
+"""Tools for playtesters and prompt authors."""

@@ -1,0 +1,42 @@
+"""Turns as scripts and readers see them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from deepfall.store.records import Turn
+from deepfall.world.events import Event, ItemMade, PersonAdded, Tallied, TurnBegan
+from deepfall.world.state import World
+from deepfall.world.view import roll_view, state_view
+
+_NAMED = frozenset({"item", "who", "source", "to", "room"})
+
+
+def turn_view(turn: Turn, world: World) -> dict[str, Any]:
+    """The `turn` object of the JSON interface. `world` is the one that the turn left."""
+    return {
+        "type": "turn",
+        "turn": turn.number,
+        "input": turn.input,
+        "narration": turn.narration,
+        "narrator": turn.narrator,
+        "model": turn.model or None,
+        "events": [
+            _event_view(event, world) for event in turn.events if not isinstance(event, Tallied | TurnBegan)
+        ],
+        "rolls": [roll_view(roll) for roll in turn.rolls],
+        "faults": turn.faults,
+        "cost_usd": turn.cost_usd,
+        "state": state_view(world),
+    }
+
+
+def _event_view(event: Event, world: World) -> dict[str, Any]:
+    """With names in place of ids."""
+    fields = asdict(event)
+    if isinstance(event, ItemMade):
+        fields |= {"item": event.item.id, "to": event.item.place, "traits": list(event.item.traits)}
+    elif isinstance(event, PersonAdded):
+        fields = {"who": event.person.id, "role": event.person.role}
+    return {"type": event.type} | {
+        name: world.name_of(v) if name in _NAMED else v for name, v in fields.items()
+    }

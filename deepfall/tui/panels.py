@@ -1,0 +1,85 @@
+"""The status bar, and the side panels: exits, people, things and rolls."""
+
+from collections.abc import Iterable
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from deepfall.engine import reports
+from deepfall.engine.game import Game
+from deepfall.text import printable
+from deepfall.world.state import Person, World
+
+BAR_CELLS = 10
+ROLLS_SHOWN = 3
+
+
+class StatusBar(Horizontal):
+    def compose(self) -> ComposeResult:
+        yield Static(id="where")
+        yield Static(id="vitals")
+
+    def show(self, world: World) -> None:
+        player, floor = world.player, world.floor
+        filled = -(-player.hp * BAR_CELLS // max(1, player.max_hp))
+        health = "$success" if player.hp * 3 > player.max_hp else "$error"
+        where = self.query_one("#where", Static)
+        where.update(
+            Content.assemble(
+                (f"FLOOR {floor.number} ", "bold"), printable(f"{floor.setting} · {world.room.name}")
+            )
+        )
+        self.query_one("#vitals", Static).update(
+            Content.assemble(
+                ("■" * filled, health), ("□" * (BAR_CELLS - filled), "$text-muted"),
+                f" HP {player.hp}/{player.max_hp}  ", ("● ", "$error"), f"{world.viewers:,} watching",
+            )
+        )  # fmt: skip
+
+
+class Sidebar(VerticalScroll, can_focus=False):
+    def compose(self) -> ComposeResult:
+        for name in ("exits", "people", "things", "inventory", "rolls", "contestant"):
+            yield Static(id=name)
+
+    def show(self, game: Game) -> None:
+        world, player = game.world, game.world.player
+        exits = [
+            _line(world.name_of(w.to), "locked" if w.locked else "" if world.rooms[w.to].visited else "new")
+            for w in world.room.exits
+        ]
+        if world.stairs_here:
+            exits.append(_line("Stairs down", "open" if world.cleared else "guarded"))
+        rolls = [roll for turn in game.recent for roll in turn.rolls][-ROLLS_SHOWN:]
+        self._set("exits", "Exits", exits)
+        self._set("people", "Here", map(_person, world.here))
+        self._set("things", "Lying about", (_line(item.name) for item in world.items_at(player.room)))
+        self._set(
+            "inventory", "Carrying", (_line(item.name, ", ".join(item.traits)) for item in world.inventory)
+        )
+        self._set(
+            "rolls",
+            "Rolls",
+            (
+                _line(f"{'✓' if r.success else '✗'} {r.check.stat}", f"{r.total} against {r.target}")
+                for r in rolls
+            ),
+        )
+        stats = " ".join(f"{stat}\N{NO-BREAK SPACE}{bonus:+}" for stat, bonus in player.stats.items())
+        self._set("contestant", player.name, [_line(player.job), _line("", stats)])
+
+    def _set(self, name: str, title: str, lines: Iterable[Content]) -> None:
+        panel, body = self.query_one(f"#{name}", Static), list(lines)
+        panel.display = bool(body)
+        panel.update(Content("\n").join([Content.styled(printable(title).upper(), "bold $primary"), *body]))
+
+
+def _line(text: str, note: str = "", style: str = "$text-muted") -> Content:
+    return Content.assemble(printable(text), " " * bool(text and note), (printable(note), style))
+
+
+def _person(person: Person) -> Content:
+    danger = not person.fallen and (person.hostile or person.kind == "boss")
+    return _line(person.name, reports.standing(person), "$error" if danger else "$text-muted")

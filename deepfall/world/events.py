@@ -1,0 +1,239 @@
+"""Events: the only way that the world changes.
+
+Each carries its result, not its cause, so a log folds to the same world whatever the rules become.
+Their names and fields are part of the save format.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal
+
+from deepfall.world.state import PLAYER, Achievement, Item, Person, Status, World
+
+EVENT_TYPES: dict[str, type["Event"]] = {}
+
+
+@dataclass(frozen=True)
+class Event:
+    type: ClassVar[str]
+
+    def __init_subclass__(cls, name: str) -> None:
+        cls.type = name
+        EVENT_TYPES[name] = cls
+
+    def apply(self, world: World) -> World:
+        raise NotImplementedError
+
+
+def fold(world: World, events: Iterable[Event]) -> World:
+    for event in events:
+        world = event.apply(world)
+    return world
+
+
+def _person(world: World, who: str, **changes: Any) -> World:
+    return replace(world, people={**world.people, who: replace(world.people[who], **changes)})
+
+
+def _room(world: World, room: str, **changes: Any) -> World:
+    return replace(world, rooms={**world.rooms, room: replace(world.rooms[room], **changes)})
+
+
+def _player(world: World, **changes: Any) -> World:
+    return replace(world, player=replace(world.player, **changes))
+
+
+@dataclass(frozen=True)
+class TurnBegan(Event, name="turn_began"):
+    turn: int
+
+    def apply(self, world: World) -> World:
+        return replace(world, turn=self.turn)
+
+
+@dataclass(frozen=True)
+class ItemMade(Event, name="item_made"):
+    item: Item
+    how: Literal["prop", "find", "craft"]
+
+    def apply(self, world: World) -> World:
+        return replace(world, items={**world.items, self.item.id: self.item})
+
+
+@dataclass(frozen=True)
+class ItemMoved(Event, name="item_moved"):
+    item: str
+    source: str
+    to: str
+    how: Literal["take", "drop", "give", "consume", "craft"]
+
+    def apply(self, world: World) -> World:
+        return replace(
+            world, items={**world.items, self.item: replace(world.items[self.item], place=self.to)}
+        )
+
+
+@dataclass(frozen=True)
+class HpChanged(Event, name="hp_changed"):
+    who: str
+    change: int
+    hp: int
+
+    def apply(self, world: World) -> World:
+        return _player(world, hp=self.hp) if self.who == PLAYER else _person(world, self.who, hp=self.hp)
+
+
+@dataclass(frozen=True)
+class ResolveChanged(Event, name="resolve_changed"):
+    who: str
+    change: int
+    resolve: int
+
+    def apply(self, world: World) -> World:
+        return _person(world, self.who, resolve=self.resolve)
+
+
+@dataclass(frozen=True)
+class Yielded(Event, name="yielded"):
+    who: str
+
+    def apply(self, world: World) -> World:
+        return _person(world, self.who, beaten=True, hostile=False)
+
+
+@dataclass(frozen=True)
+class HostilityChanged(Event, name="hostility_changed"):
+    who: str
+    hostile: bool
+
+    def apply(self, world: World) -> World:
+        return _person(world, self.who, hostile=self.hostile)
+
+
+@dataclass(frozen=True)
+class PersonAdded(Event, name="person_added"):
+    person: Person
+
+    def apply(self, world: World) -> World:
+        return replace(world, people={**world.people, self.person.id: self.person})
+
+
+@dataclass(frozen=True)
+class PersonMoved(Event, name="person_moved"):
+    who: str
+    to: str
+
+    def apply(self, world: World) -> World:
+        return _person(world, self.who, room=self.to)
+
+
+@dataclass(frozen=True)
+class PersonMet(Event, name="person_met"):
+    who: str
+
+    def apply(self, world: World) -> World:
+        return _person(world, self.who, met=True)
+
+
+@dataclass(frozen=True)
+class RegardChanged(Event, name="regard_changed"):
+    who: str
+    change: int
+    regard: int
+
+    def apply(self, world: World) -> World:
+        return _person(world, self.who, regard=self.regard)
+
+
+@dataclass(frozen=True)
+class Remembered(Event, name="remembered"):
+    who: str
+    fact: str
+
+    def apply(self, world: World) -> World:
+        return _person(world, self.who, facts=(*world.people[self.who].facts, self.fact))
+
+
+@dataclass(frozen=True)
+class SecretLearned(Event, name="secret_learned"):
+    who: str
+
+    def apply(self, world: World) -> World:
+        return _person(world, self.who, secret_known=True)
+
+
+@dataclass(frozen=True)
+class Unlocked(Event, name="unlocked"):
+    room: str
+    to: str
+
+    def apply(self, world: World) -> World:
+        exits = world.rooms[self.room].exits
+        opened = tuple(replace(way, locked=False) if way.to == self.to else way for way in exits)
+        return _room(world, self.room, exits=opened)
+
+
+@dataclass(frozen=True)
+class PlayerMoved(Event, name="player_moved"):
+    to: str
+
+    def apply(self, world: World) -> World:
+        return _player(_room(world, self.to, visited=True), room=self.to)
+
+
+@dataclass(frozen=True)
+class Descended(PlayerMoved, name="descended"):
+    floor: int
+
+
+@dataclass(frozen=True)
+class Grew(Event, name="grew"):
+    max_hp: int
+    stats: dict[str, int]
+
+    def apply(self, world: World) -> World:
+        return _player(world, hp=self.max_hp, max_hp=self.max_hp, stats=self.stats)
+
+
+@dataclass(frozen=True)
+class Ended(Event, name="ended"):
+    status: Status
+
+    def apply(self, world: World) -> World:
+        return replace(world, status=self.status)
+
+
+@dataclass(frozen=True)
+class Achieved(Event, name="achieved"):
+    name: str
+    reason: str
+
+    def apply(self, world: World) -> World:
+        return replace(world, achievements=(*world.achievements, Achievement(self.name, self.reason)))
+
+
+@dataclass(frozen=True)
+class ViewersChanged(Event, name="viewers_changed"):
+    change: int
+    viewers: int
+
+    def apply(self, world: World) -> World:
+        return replace(world, viewers=self.viewers)
+
+
+@dataclass(frozen=True)
+class ChatPosted(Event, name="chat_posted"):
+    handle: str
+    kind: str
+    text: str
+
+    def apply(self, world: World) -> World:
+        return world  # opinion, never fact
+
+
+@dataclass(frozen=True)
+class Tallied(Event, name="tallied"):
+    key: str
+
+    def apply(self, world: World) -> World:
+        return replace(world, tallies={**world.tallies, self.key: world.tallies.get(self.key, 0) + 1})

@@ -1,0 +1,133 @@
+"""What things cost and how much they hurt. Names are free; every number comes from here."""
+
+from collections.abc import Iterable
+
+from deepfall.world.draft import Draft
+from deepfall.world.events import (
+    Descended,
+    Ended,
+    Grew,
+    HpChanged,
+    PersonMet,
+    PlayerMoved,
+    RegardChanged,
+    Unlocked,
+)
+from deepfall.world.names import called
+from deepfall.world.state import LAST_FLOOR, PLAYER, Exit, Item, Kind, Person, World
+
+START_HP = 20
+RESOLVE_STEP = 3
+MAX_REGARD = 5
+MAX_TRAITS = 4
+FINDS_PER_FLOOR = 2
+_HARMFUL = frozenset({"sharp", "heavy", "long", "electric", "hot", "toxic"})
+
+
+def power_cap(floor: int) -> int:
+    return 2 + floor // 3
+
+
+def finds_left(world: World) -> int:
+    return max(0, FINDS_PER_FLOOR - world.tallies.get(f"finds:{world.floor.number}", 0))
+
+
+def power_of(traits: Iterable[str], cap: int) -> int:
+    return min(cap, sum(2 if trait in ("sharp", "heavy") else 1 for trait in _HARMFUL.intersection(traits)))
+
+
+def healing_of(item: Item, floor: int) -> int:
+    if "toxic" in item.traits:
+        return -2
+    if "healing" in item.traits:
+        return 6 + floor // 2
+    return 3 if {"edible", "drinkable"} & set(item.traits) else 0
+
+
+def hit_points(kind: Kind, floor: int) -> int:
+    return {"person": 6, "monster": 5 + floor // 2, "boss": 11 + floor}[kind]
+
+
+def resolve_of(kind: Kind) -> int:
+    return RESOLVE_STEP * {"person": 0, "monster": 1, "boss": 3}[kind]
+
+
+def blow_from(world: World, enemy: Person) -> int:
+    base = 1 if enemy.kind == "person" else 2 + enemy.floor // 4 + (enemy.kind == "boss")
+    return base + (world.difficulty == "brutal") * (1 + base // 2)
+
+
+def change_hp(draft: Draft, who: str, change: int, *, lethal: bool = True) -> Draft:
+    """Harm or heal within bounds, and note a death."""
+    world = draft.world
+    body = world.player if who == PLAYER else world.people[who]
+    spared = not lethal or (who == PLAYER and world.difficulty == "story")
+    hp = max(min(int(spared), body.hp), min(body.max_hp, body.hp + change))
+    if hp == body.hp:
+        return draft
+    draft = draft.do(HpChanged(who, hp - body.hp, hp))
+    if hp > 0:
+        return draft
+    if isinstance(body, Person):
+        draft = draft.state("killed", f"{body.name} is dead.", who)
+        return open_stairs(draft) if body.kind == "boss" and not body.beaten else draft
+    return draft.do(Ended("dead")).state("died", f"{body.name} is dead, and the run is over.")
+
+
+def change_regard(draft: Draft, who: str, change: int) -> Draft:
+    before = draft.world.people[who].regard
+    regard = max(-MAX_REGARD, min(MAX_REGARD, before + change))
+    return draft if regard == before else draft.do(RegardChanged(who, regard - before, regard))
+
+
+def open_stairs(draft: Draft) -> Draft:
+    room = draft.world.rooms.get(draft.world.floor.stairs)
+    return draft.state("stairs", f"The floor is cleared: the stairs in {room.name} open.") if room else draft
+
+
+def meet(draft: Draft) -> Draft:
+    return draft.do(*(PersonMet(person.id) for person in draft.world.here if not person.met))
+
+
+def enter(draft: Draft, way: Exit) -> Draft:
+    if way.locked:
+        draft = draft.do(Unlocked(draft.world.player.room, way.to))
+    return meet(draft.do(PlayerMoved(way.to)))
+
+
+def descend(draft: Draft) -> Draft:
+    world = draft.world
+    player, number = world.player, world.floor.number + 1
+    if number > LAST_FLOOR:
+        return draft.do(Ended("won")).state(
+            "won", f"{player.name} has cleared the last floor and won Deepfall."
+        )
+    stats = dict(player.stats)
+    if stats and number % 2:
+        stats[min(stats, key=stats.__getitem__)] += 1
+    below = world.floors[number]
+    draft = meet(draft.do(Descended(below.start, number), Grew(player.max_hp + 1, stats)))
+    return draft.state("descended", f"{player.name} comes down, rested, to floor {number}: {below.title}.")
+
+
+def strike(draft: Draft, enemy: Person, *, glancing: bool = False) -> Draft:
+    blow = blow_from(draft.world, enemy)
+    blow = blow // 2 if glancing else blow
+    told = f"The player is hit by {called(enemy)}{', a glancing blow' * glancing}, for {blow}."
+    return change_hp(draft.state("struck", told, enemy.id), PLAYER, -blow)
+
+
+def threats(draft: Draft) -> list[Person]:
+    """Enemies who were here when the turn began, still are, and have not yet had their go."""
+    if draft.free or draft.world.status != "playing":
+        return []
+    before = {enemy.id for enemy in draft.start.enemies}
+    spent = {roll.check.against for roll in draft.rolls} | {f.who for f in draft.facts if f.kind == "struck"}
+    return [enemy for enemy in draft.world.enemies if enemy.id in before - spent]
+
+
+def objection_of(boss: Person) -> str:
+    """The reason that they are still standing in the way."""
+    stages = boss.lines.get("objection", ())
+    lost = (resolve_of(boss.kind) - boss.resolve) // RESOLVE_STEP
+    return stages[min(lost, len(stages) - 1)] if stages else ""

@@ -1,0 +1,72 @@
+"""The world as a player or a script sees it."""
+
+from typing import Any
+
+from deepfall.world.dice import Roll
+from deepfall.world.state import Exit, Item, World
+
+
+def state_view(world: World) -> dict[str, Any]:
+    """The `state` object of the JSON interface."""
+    player, floor = world.player, world.floor
+    return {
+        "turn": world.turn,
+        "status": world.status,
+        "seed": world.seed,
+        "difficulty": world.difficulty,
+        "floor": floor.number,
+        "setting": floor.setting,
+        "condition": floor.condition,
+        "aesthetic": floor.aesthetic,
+        "room": world.room.name,
+        "stairs_here": world.stairs_here,
+        "exits": [_exit(world, way) for way in world.room.exits],
+        "items": _names(world.items_at(player.room)),
+        "player": {
+            "name": player.name,
+            "job": player.job,
+            "hp": player.hp,
+            "max_hp": player.max_hp,
+            "stats": player.stats,
+            "inventory": _names(world.inventory),
+        },
+        "npcs": [
+            {
+                "name": person.name,
+                "role": person.role,
+                "hp": person.hp,
+                "here": person.room == player.room,
+                "boss": person.kind == "boss",
+                "beaten": person.beaten,
+                "hostile": person.hostile and not person.fallen,
+                "regard": person.regard,
+                "resolve": person.resolve,
+                "inventory": _names(world.items_at(person.id)),
+            }
+            for person in world.known
+            if person.room == player.room or (person.met and person.floor == floor.number)
+        ],
+        "viewers": world.viewers,
+        "achievements": [achievement.name for achievement in world.achievements],
+    }
+
+
+def roll_view(roll: Roll) -> dict[str, Any]:
+    return {
+        "stat": roll.check.stat,
+        "difficulty": roll.check.difficulty,
+        "die": roll.die,
+        "total": roll.total,
+        "target": roll.target,
+        "success": roll.success,
+        "for": roll.check.purpose,
+    }
+
+
+def _exit(world: World, way: Exit) -> dict[str, Any]:
+    view: dict[str, Any] = {"to": world.name_of(way.to), "locked": way.locked}
+    return view | {"key": way.key} if way.key else view
+
+
+def _names(items: list[Item]) -> list[str]:
+    return [item.name for item in items]
