@@ -107,6 +107,7 @@ class TurnRunner:
             partial(transcript.prose, narrator=narrator.name),
             reconciler=partial(narrator.reconcile, errand=beat.errand) if ask else None,
             always_ask=self._reconcile == "always",
+            fully_tagged=not model,
             already_shown=frozenset(text for text in transcript.sentences if model and len(text) > 12),
         )
         cut = False

@@ -1,13 +1,14 @@
 """Finding the things and people that a few typed words refer to, typos and all."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from deepfall.language.lexicon import FUNCTION_WORDS, VERBS
-from deepfall.world.names import TITLES, N, heads, words
-from deepfall.world.state import Person
+from deepfall.language.lexicon import FUNCTION_WORDS, VERBS, base_verb
+from deepfall.world.names import TITLES, N, heads, stem, words
+from deepfall.world.state import Person, World
 
 _PRONOUNS = {"him": "he", "he": "he", "his": "he", "man": "he", "bloke": "he", "guy": "he",
              "her": "she", "she": "she", "woman": "she", "lady": "she"}  # fmt: skip
@@ -16,7 +17,7 @@ _ANYONE = frozenset({"them", "they", "person", "someone", "somebody", "anyone", 
 
 def mentioned(text: str, things: Sequence[N]) -> list[N]:
     """In the order named. Each word counts for the one thing that it fits best."""
-    said = _corrected(text, (word for thing in things for word in words(thing.name)))
+    said = words(text)
     ranked = []
     for index, thing in enumerate(things):
         own = set(words(thing.name)) - FUNCTION_WORDS
@@ -36,7 +37,7 @@ def person_named(text: str, people: Sequence[Person]) -> Person | None:
     """The first of them to be named, by name or else by role."""
     names = [set(words(person.name)) - TITLES - FUNCTION_WORDS for person in people]
     roles = [heads(p.role) | ({p.kind} - {"person"}) for p in people]
-    said = _corrected(text, (word for own in (*names, *roles) for word in sorted(own)))
+    said = words(text)
     for labels in (names, roles):
         for word in said:
             for person, own in zip(people, labels, strict=True):
@@ -56,12 +57,19 @@ def person_meant(text: str, people: Sequence[Person]) -> Person | None:
     return None
 
 
-def _corrected(text: str, vocabulary: Iterable[str]) -> list[str]:
-    known = list(dict.fromkeys(vocabulary))
-    said = []
-    for word in words(text):
-        if len(word) > 4 and word not in known and word not in VERBS and word not in FUNCTION_WORDS:
-            near = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
-            word = near[0] if near and near[0][0] == word[0] else word
-        said.append(word)
-    return said
+def spellchecked(line: str, world: World) -> str:
+    """With near misses for the names of things in view put right. A word that the scene uses is left alone."""
+    room = world.room
+    names = [thing.name for thing in (*world.to_hand, *world.held_here, *world.known)] + list(room.scenery)
+    names += [other.name for other in world.rooms.values() if other.floor == room.floor]
+    known = list(dict.fromkeys(words(" ".join(names))))
+    spelt = {*known, *words(room.description), *FUNCTION_WORDS, *VERBS}
+
+    def corrected(match: re.Match[str]) -> str:
+        word = stem(match[0])
+        if word in spelt or base_verb(word):
+            return match[0]
+        near = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
+        return str(near[0]) if near and near[0][:2] == word[:2] and len(near[0]) > 4 else match[0]
+
+    return re.sub(r"[^\W\d_]{5,}", corrected, line)

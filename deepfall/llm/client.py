@@ -13,7 +13,7 @@ from deepfall.llm.backend import Backend, Options
 from deepfall.llm.catalog import endpoint_for, profile_for
 from deepfall.llm.failures import ADVICE, Cancelled, ProviderError
 from deepfall.llm.keys import find_key
-from deepfall.llm.messages import Call, Chunk, Request, Stop, Usage, estimate_tokens
+from deepfall.llm.messages import Call, Chunk, Request, Stop, Usage, Waiting, estimate_tokens
 from deepfall.llm.prices import cost_of
 from deepfall.llm.pump import Pump
 from deepfall.llm.relay import RelayBackend, relay_folder
@@ -103,15 +103,15 @@ class Client:
 
     def _attempt(self, request: Request, options: Options, errand: Errand) -> Generator[str, None, None]:
         backend, began = self._backend, time.monotonic()
-        if isinstance(backend, RelayBackend):
-            errand.notify("Relay: answer {} by writing {}".format(*backend.next_files()))
         pump = Pump(lambda abandoned: backend.stream(request, options, abandoned))
         chunks: list[Chunk] = []
         outcome, size = "closed", 0
         try:
             for chunk in pump.read(self.endpoint.timeout, errand.cancel):
                 chunks.append(chunk)
-                if isinstance(chunk, str) and chunk:
+                if isinstance(chunk, Waiting):
+                    errand.notify(chunk.text)
+                elif isinstance(chunk, str) and chunk:
                     yield chunk[: MAX_REPLY - size]
                     if (size := size + len(chunk)) > MAX_REPLY:
                         raise ProviderError("cut", f"it passed the limit of {MAX_REPLY:,} characters")

@@ -42,7 +42,12 @@ class Stop:
     reason: Literal["done", "length", "refused"]
 
 
-Chunk = str | Usage | Stop
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    text: str  # what the player has to do before the reply can come
+
+
+Chunk = str | Usage | Stop | Waiting
 
 
 @dataclass(frozen=True, slots=True)

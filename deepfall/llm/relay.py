@@ -7,7 +7,7 @@ from threading import Event
 
 from deepfall.files import data_dir, read_text, write_atomically
 from deepfall.llm.backend import Options
-from deepfall.llm.messages import Chunk, Request, Stop, as_text
+from deepfall.llm.messages import Chunk, Request, Stop, Waiting, as_text
 from deepfall.settings import Settings
 
 POLL_SECONDS = 0.1
@@ -21,7 +21,7 @@ class RelayBackend:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def next_files(self) -> tuple[Path, Path]:
+    def _next_files(self) -> tuple[Path, Path]:
         """Numbers carry on from what is in the folder, so an old reply is never taken for a new one."""
         numbers = (path.name.partition(".")[0] for path in self._folder.glob("*.txt"))
         number = 1 + max((int(text) for text in numbers if text.isdecimal()), default=0)
@@ -31,9 +31,10 @@ class RelayBackend:
         return {}
 
     def stream(self, request: Request, options: Options, abandoned: Event) -> Iterator[Chunk]:
-        asked, answered = self.next_files()
+        asked, answered = self._next_files()
         shape = f"\nReply with JSON of this shape:\n{json.dumps(request.schema)}\n" if request.schema else ""
         write_atomically(asked, as_text(request.messages) + shape)
+        yield Waiting(f"Relay: answer {asked} by writing {answered}")
         seen = ""
         while not abandoned.wait(POLL_SECONDS):
             # Twice the same, so that a file still being written is not read by halves.

@@ -61,9 +61,12 @@ class Passage:
         *,
         reconciler: Reconciler | None = None,
         always_ask: bool = False,
+        fully_tagged: bool = False,
         already_shown: frozenset[str] = frozenset(),
     ) -> None:
+        """`fully_tagged` is for a narrator that never forgets a tag: its prose is checked, but not mended."""
         self._release = release
+        self._unread = CHANGES if fully_tagged else frozenset()
         self._reconciler = reconciler
         self._always_ask = always_ask and reconciler is not None
         self._already_shown = already_shown
@@ -114,7 +117,10 @@ class Passage:
                 self._release(self._held.popleft().sentence)
 
     def _read(self, sentence: Sentence) -> None:
-        line = _Line(len(self._lines), sentence, self._reader.read(sentence, self._ledger.draft.world))
+        claims = self._reader.read(sentence, self._ledger.draft.world)
+        line = _Line(
+            len(self._lines), sentence, [claim for claim in claims if claim.kind not in self._unread]
+        )
         self._lines.append(line)
         self._held.append(line)
         self._evidence.add_claims(line.claims, line.position)

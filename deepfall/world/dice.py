@@ -26,11 +26,6 @@ class Check:
     against: str = ""  # a person, or the room behind a lock
     tool: str = ""
 
-    @property
-    def trick(self) -> str:
-        """The tally that makes the same approach to the same target wear thin."""
-        return f"trick:{self.goal}:{self.stat}:{self.against}"
-
 
 @dataclass(frozen=True, slots=True)
 class Roll:
@@ -76,6 +71,12 @@ def roll(world: World, check: Check, number: int, typed: str) -> Roll:
     )
 
 
+def trick(world: World, check: Check) -> str:
+    """The tally that makes one approach to one target wear thin. A new objection is a fresh start."""
+    foe = world.people.get(check.against)
+    return f"trick:{check.goal}:{check.stat}:{check.against}:{foe.resolve if foe else 0}"
+
+
 def _edges(world: World, check: Check, typed: str) -> list[tuple[str, int]]:
     edges = []
     player, floor = world.player, world.floor
@@ -88,6 +89,6 @@ def _edges(world: World, check: Check, typed: str) -> list[tuple[str, int]]:
         edges.append(("the secret", 3))
     if check.stat in (floor.harder, floor.easier):
         edges.append((floor.condition, -1 if check.stat == floor.harder else 1))
-    if check.against and check.goal != "attack" and (tries := world.tallies.get(check.trick, 0)):
+    if check.against and check.goal != "attack" and (tries := world.tallies.get(trick(world, check), 0)):
         edges.append(("tried before", -min(tries, MAX_REPEAT_PENALTY)))
     return edges

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from deepfall.world import rules
-from deepfall.world.dice import Roll, draw
+from deepfall.world.dice import Roll, draw, trick
 from deepfall.world.draft import Draft
 from deepfall.world.events import HostilityChanged, ResolveChanged, Tallied, Unlocked, Yielded
 from deepfall.world.names import called
@@ -14,7 +14,7 @@ def settle(draft: Draft, roll: Roll) -> Draft:
     check = roll.check
     draft = replace(draft, rolls=(*draft.rolls, roll))
     if check.against and check.goal != "attack":
-        draft = draft.do(Tallied(check.trick))
+        draft = draft.do(Tallied(trick(draft.world, check)))
     foe = draft.world.people.get(check.against)
     if foe is None or not foe.alive or foe.room != draft.world.player.room:
         return _against_the_room(draft, roll)
@@ -64,7 +64,7 @@ def _sway(draft: Draft, foe: Person) -> Draft:
 
 def _rebuff(draft: Draft, foe: Person) -> Draft:
     if foe.hostile or (foe.kind != "person" and not foe.beaten):
-        return rules.strike(draft, foe)
+        return rules.strike(draft, foe, glancing=not foe.hostile)
     draft = rules.change_regard(draft, foe.id, -1)
     return draft.state("snubbed", f"The player sinks in the regard of {called(foe)}.", foe.id)
 

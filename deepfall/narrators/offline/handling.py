@@ -165,8 +165,8 @@ def craft(stage: Stage, intent: Intent) -> Telling:
             stage.say(stage.line("craft_short")) if parts or source else improvising.attempt(stage, intent)
         )
         return
-    asked = noun_in(aim) if names_result and source else ""
-    name = asked if asked and not notable(asked) and asked != "weapon" else _contraption(stage, parts)
+    asked = noun_in(aim.removeprefix("me ")) if names_result and source else ""
+    name = asked if asked not in ("", "weapon", "something") else _contraption(stage, parts)
     stage.occasion = "craft"
     made = tag("craft", item=name, from_=", ".join(part.name for part in parts))
     slots = {"thing": an(name), "first": the(parts[0].name), "second": the(parts[-1].name)}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from deepfall.language.intents import Intent, read_intents
+from deepfall.language.mentions import spellchecked
 from deepfall.llm.client import Errand
 from deepfall.narrators.base import Beat, Telling
 from deepfall.narrators.offline import fighting, handling, improvising, looking, moving, talking, voicing
@@ -27,7 +28,7 @@ class OfflineNarrator:
 
     def narrate(self, beat: Beat) -> Telling:
         stage = Stage(beat)
-        for intent in read_intents(beat.draft.typed):
+        for intent in read_intents(spellchecked(beat.draft.typed, stage.world)):
             handler = (
                 improvising.refrain if intent.negated else _HANDLERS.get(intent.act, improvising.attempt)
             )

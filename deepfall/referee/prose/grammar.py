@@ -111,21 +111,24 @@ def _mark_scope(tokens: list[Token]) -> None:
             negated = negated and word in ("or", "nor")
         token.unreal, token.negated = framed or lasting or unreal, negated
         before = said[at - 1] if at else ""
-        noun = before in word_class("determiners")
+        noun = any(earlier in word_class("determiners") for earlier in said[max(0, at - 2) : at])
+        supposes = (
+            word in word_class("modals")
+            and before not in word_class("determiners")
+            and after not in ("not", "only")
+        )
         if (before, word) in (("as", "if"), ("as", "though")) or (
             token.keys & word_class("frames") and not noun
         ):
             lasting = True
-        elif (token.keys & word_class("tries") and after == "to") or (
-            word in word_class("modals") and not noun and after not in ("not", "only")
-        ):
+        elif (token.keys & word_class("tries") and after == "to") or supposes:
             unreal = True
         elif word in word_class("negators") and (word, after) not in (("no", "more"), ("not", "only")):
             negated = True
         if word in word_class("long_ago") or (word == "last" and after in word_class("periods")):
             for earlier in tokens[: at + 1]:
                 earlier.unreal = earlier.unreal or is_past(earlier) or earlier.clause == token.clause
-            unreal = True
+            lasting = lasting or at < len(tokens) // 2
 
 
 def _continues(tokens: list[Token], at: int) -> bool:
@@ -195,6 +198,8 @@ def _verb_after(tokens: list[Token], at: int) -> Token | None:
     first = None
     while place < len(tokens) - 1:
         token, after = tokens[place], tokens[place + 1]
+        if token.word in word_class("modals") or token.word == "can":
+            return None
         if token.keys & word_class("leads_to_verb") and after.word in ("to", "yourself"):
             place += 1
         elif token.keys & {"be", "have"} and not _is_adverb(token):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from deepfall.language.intents import Intent, acts_named, read_intents
-from deepfall.language.mentions import mentioned, person_meant
+from deepfall.language.mentions import mentioned, person_meant, spellchecked
 from deepfall.world.names import words
 from deepfall.world.state import World
 
@@ -31,6 +31,7 @@ class Wishes:
 
 
 def read_wishes(typed: str, world: World) -> Wishes:
+    typed = spellchecked(typed, world)
     intents = [intent for intent in read_intents(typed) if not intent.negated]
     acts = acts_named(typed)
     person = person_meant(typed, world.company)
