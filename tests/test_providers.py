@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ from deepfall.errors import DeepfallError
 from deepfall.llm.failures import Cancelled
 from deepfall.settings import Settings
 from tests.support.server import Reply
-from tests.support.worlds import carried, carvery_game
+from tests.support.worlds import carried, carvery, carvery_game
 
 KEY = "dummy-key-for-tests"
 CHECK = 'You square up to Len. <check stat="brawn" difficulty="tricky" for="hit Len"/> He explodes.'
@@ -48,7 +49,7 @@ def test_a_tag_changes_the_world_and_the_call_is_recorded(game, server, provider
 @pytest.mark.parametrize(
     "reply",
     [
-        'The lamps hum. <take item="plasma rifle"/> The zapper is yours.',
+        'The lamps hum. <take item="plasma rifle"/> The rifle is yours.',
         'The lamps hum. The zapper is yours. <take item="plasma rifle"/>',
         'The lamps hum. You pocket the zapper. Len stares. Time passes. <take item="zapper"/>',
     ],
@@ -202,11 +203,15 @@ def test_a_turn_has_two_checks_at_most(game, server):
     assert "no more rolls" in server.requests[-1].texts[-1]
 
 
-def test_a_room_that_the_narrator_has_not_seen_is_handed_over(game, server):
-    server.say('<move to="Kitchen"/><move to="Yard"/> You hurry through.', "It is bins.")
-    game.play("go out the back")
-    assert "Bins, mostly." not in server.requests[0].texts[-1]
-    assert "Bins, mostly." in server.requests[1].texts[-1]
+def test_a_floor_that_the_narrator_has_not_seen_is_handed_over(provider, server, tmp_path):
+    cleared = carvery().people | {"p3": replace(carvery().people["p3"], beaten=True)}
+    at_the_stairs = replace(carvery().player, room="office")
+    settings = Settings(provider=provider, base_url=server.url)
+    game = carvery_game(tmp_path / "save", settings, people=cleared, player=at_the_stairs)
+    server.say("You take the stairs. <descend/>", "It revolves.")
+    turn = game.play("go down")
+    assert ["A revolving door." in str(request.body) for request in server.requests] == [False, True]
+    assert [part.kind for part in turn.parts] == ["prose", "title", "prose"]
 
 
 @pytest.mark.parametrize("name", ["gemini", "local"])

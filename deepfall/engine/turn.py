@@ -25,9 +25,9 @@ MAX_REPAIRS = 2
 MAX_CUTS = 2
 MAX_REPLIES = 8
 # A narrator's own tags can bring these about, and it cannot tell them until the engine has spoken.
-_INTERRUPTS = frozenset({"arrived", "descended", "killed", "died", "won"})
+_INTERRUPTS = frozenset({"descended", "killed", "died", "won"})
 # If one of these goes untold, the story does not miss it.
-_MINOR = frozenset({"wounded", "swayed", "snubbed", "unlocked", "arrived"})
+_MINOR = frozenset({"wounded", "swayed", "snubbed", "unlocked"})
 _OFFLINE = OfflineNarrator()
 
 
@@ -176,7 +176,7 @@ class TurnRunner:
         self._untold += facts
         check = roll.check
         asked = tag("check", stat=check.stat, difficulty=check.difficulty, for_=check.purpose, goal=check.goal,
-                    target=draft.world.name_of(check.against))  # fmt: skip
+                    target=draft.world.name_of(check.against), with_=draft.world.name_of(check.tool))  # fmt: skip
         result = " ".join(["Success." if roll.success else "Failure.", *(fact.text for fact in facts)])
         self._transcript.record("", asked, result)
         self._transcript.show(Part("roll", str(roll)))

@@ -17,6 +17,9 @@ _SENTENCE = re.compile(r'(?:"[^"]*"|\b(?:mrs?|ms|dr|st)\.|[^.;!?"])+[.;!?]*', re
 _QUOTED = re.compile(r'"([^"]*)"')
 _JOINS = frozenset({"and", "then", ","})
 _PARTICLES = frozenset({"up", "down", "on", "away", "over", "open", "behind", "out", "off", "aside", "in"})
+_AFTER_PARTICLE = frozenset(
+    {",", "and", "on", "by", "in", "here", "there", "to", "from", "off", "please", "now"}
+)
 _DETERMINERS = frozenset({"the", "a", "an", "my", "some", "his", "her", "it", "him", "them", "myself"})
 # A typo is put right only towards these: a rarer verb is more likely meant as typed.
 _CORE_VERBS = ("examine", "inspect", "search", "attack", "take", "look", "drop", "give", "talk", "descend",
@@ -105,8 +108,11 @@ def _read_clause(said: list[str], *, acted: bool, question: bool) -> tuple[Inten
     phrase = opening(body, ACTS) or (verb,)
     end = len(body) if ACTS.get(phrase) in SPEECH_ACTS else _next_clause(body, len(phrase))
     rest = body[len(phrase) : end]
-    if len(phrase) == 1 and len(rest) > 1 and rest[-1] in _PARTICLES and (verb, rest[-1]) in ACTS:
-        phrase, rest = (verb, rest[-1]), rest[:-1]  # "pick it up"
+    for at, word in enumerate(rest if len(phrase) == 1 else ()):
+        ends_phrase = at + 1 == len(rest) or rest[at + 1] in _AFTER_PARTICLE
+        if at and word in _PARTICLES and (verb, word) in ACTS and ends_phrase:
+            phrase, rest = (verb, word), rest[:at] + rest[at + 1 :]  # "pick it up"
+            break
     return Intent(ACTS.get(phrase, "other"), " ".join(phrase), _joined(rest), negated=negated), body[end:]
 
 

@@ -60,7 +60,8 @@ def person_meant(text: str, people: Sequence[Person]) -> Person | None:
 def spellchecked(line: str, world: World) -> str:
     """With near misses for the names of things in view put right. A word that the scene uses is left alone."""
     room = world.room
-    names = [thing.name for thing in (*world.to_hand, *world.held_here, *world.known)] + list(room.scenery)
+    names = [item.name for item in world.to_hand + world.held_here] + list(room.scenery)
+    names += [person.name for person in world.known]
     names += [other.name for other in world.rooms.values() if other.floor == room.floor]
     known = list(dict.fromkeys(words(" ".join(names))))
     spelt = {*known, *words(room.description), *FUNCTION_WORDS, *VERBS}

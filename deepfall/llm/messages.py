@@ -1,6 +1,6 @@
 """What goes to a model and what comes back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 
@@ -26,7 +26,14 @@ class Request:
 
     @property
     def dialogue(self) -> list[Message]:
-        return [message for message in self.messages if message.role != "system"]
+        """Two messages running from one side are joined, since many chat templates insist on turns."""
+        turns: list[Message] = []
+        for message in self.messages:
+            if turns and turns[-1].role == message.role:
+                turns[-1] = replace(message, text=f"{turns[-1].text}\n\n{message.text}")
+            elif message.role != "system":
+                turns.append(message)
+        return turns
 
 
 @dataclass(frozen=True, slots=True)

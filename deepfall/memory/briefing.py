@@ -31,6 +31,15 @@ def floor_variables(world: World) -> Variables:
             "aesthetic": floor.aesthetic,
             **{name: " ".join(floor.lines.get(name, ())) for name in ("arrival", "stairs", "cliffhanger")},
         },
+        "rooms": [
+            {
+                "name": room.name,
+                "description": room.description,
+                "exits": [world.name_of(way.to) for way in room.exits],
+            }
+            for room in world.rooms.values()
+            if room.floor == floor.number
+        ],
         "cast": [_soul(person) for person in cast],
         "earlier_floors": [
             {
@@ -61,6 +70,15 @@ def scene_variables(draft: Draft) -> Variables:
             "stairs": world.stairs_here,
         },
         "exits": [_exit(world, way) for way in room.exits],
+        "other_rooms": [
+            {
+                "name": other.name,
+                "visited": other.visited,
+                "things": [item.name for item in world.items_at(other.id)][:MAX_LISTED],
+            }
+            for other in world.rooms.values()
+            if other.floor == room.floor and other is not room
+        ],
         "people": [_standing(world, person) for person in world.here],
         "elsewhere": [
             _standing(world, person) for person in away if person.floor == room.floor or person is recalled
@@ -104,6 +122,7 @@ def _standing(world: World, person: Person) -> Variables:
         "in_cast": bool(person.lines) and person.floor == world.floor.number,
         "room": world.name_of(person.room),
         "objection": "" if person.fallen else rules.objection_of(person),
+        "arguments_left": person.resolve // rules.RESOLVE_STEP,
         "holds": [item.name for item in world.items_at(person.id)][:MAX_LISTED],
         "facts": person.facts[-MAX_FACTS:],
     }
@@ -116,11 +135,7 @@ def _exit(world: World, way: Exit) -> Variables:
         "locked": way.locked,
         "door": " ".join(world.floor.lines.get("shut", ())) if way.locked else "",
         "has_key": world.key_for(way) is not None,
-        "visited": room.visited,
-        "stairs": world.floor.stairs == room.id,
         "description": room.description,
-        "things": [item.name for item in world.items_at(room.id)][:MAX_LISTED],
-        "people": [person.name + " (dead)" * (not person.alive) for person in world.people_in(room.id)],
     }
 
 

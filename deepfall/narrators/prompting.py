@@ -40,8 +40,8 @@ def news_messages(templates: Templates, draft: Draft, news: News, window: int) -
         "no_dice": news.no_dice,
         "cut": news.cut,
     }
-    told = Message("assistant", "told", news.told or "...")
-    return [told, Message("user", "news", templates.render("narrate/news.j2", variables))]
+    told = [Message("assistant", "told", news.told)] if news.told else []
+    return [*told, Message("user", "news", templates.render("narrate/news.j2", variables))]
 
 
 def reconcile_messages(templates: Templates, question: Question) -> list[Message]:

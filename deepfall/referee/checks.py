@@ -40,8 +40,8 @@ def read_check(draft: Draft, tag: Tag) -> Check:
     if goal == "unlock" and door is None and len(locked := _locked(world)) == 1 and not tag["target"]:
         door = locked[0]
     target = door if goal == "unlock" else foe
-    if target is None:
-        goal = "other"
+    if target is None or (goal == "other" and not tag["target"] and foe and not foe.hostile):
+        goal, target = "other", None  # someone who is only standing by is not what the roll is against
 
     named = mentioned(f"{purpose} {draft.typed}", world.inventory if goal != "attack" else world.to_hand)
     tool = find(tag["with"], world.to_hand) or next(iter(named), None)
@@ -79,6 +79,7 @@ def _difficulty(value: str) -> Difficulty:
 
 def _least(goal: Goal, foe: Person | None) -> Difficulty:
     """A generous narrator cannot make the things that matter easy."""
-    if goal == "unlock" or (goal == "persuade" and foe and foe.kind == "boss" and not foe.secret_known):
+    if goal == "unlock":
         return "hard"
-    return "tricky" if goal == "steal" or (goal != "other" and foe and foe.kind != "person") else "easy"
+    boss = foe is not None and foe.kind == "boss" and not (goal == "persuade" and foe.secret_known)
+    return "tricky" if goal == "steal" or (boss and goal != "other") else "easy"

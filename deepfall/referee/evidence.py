@@ -3,49 +3,62 @@
 from collections import Counter
 
 from deepfall.referee.prose.claims import Claim
-from deepfall.referee.prose.patterns import MAYBE, SURE
+from deepfall.referee.prose.patterns import MAYBE, SURE, WATCH
 from deepfall.referee.prose.wishes import Wishes
 from deepfall.referee.tags import Tag
 from deepfall.world.draft import Draft
 from deepfall.world.events import HpChanged
 
 CHANGES = frozenset({"take", "drop", "give", "consume", "craft", "move", "unlock"})
-_DEEDS = frozenset({"attack", "deal", "surrender", "speech", "walk_out"})
-_OPPOSITE = {"success": "failure", "failure": "success"}
+# How far a passage must lean against the roll to be blocked, doubted or held. One clear sign counts 1.
+_AGAINST_THE_ROLL = ((1.3, SURE), (0.65, MAYBE), (0.3, WATCH))
+TAG_LEAN = 0.6
 
 
 class Evidence:
     def __init__(self, wishes: Wishes) -> None:
         self._wishes = wishes
         self._totals: Counter[tuple[str, str]] = Counter()
-        self._undone_at = -1
+        self._undone_at: dict[str, int] = {}
+        self._lean = 0.0
 
     def add_claims(self, claims: list[Claim], position: int) -> None:
         for claim in claims:
             self._totals[claim.kind, claim.about] += claim.weight
+            self._lean += claim.lean
             if claim.kind == "undone":
-                self._undone_at = position
+                self._undone_at[claim.about] = position
 
     def add_tag(self, tag: Tag, *, on_player: bool) -> None:
-        """Tags betray how the narrator thinks that a roll went."""
+        """Tags bear out what the prose only hints at."""
         down = tag["change"].startswith(("-", "−"))
         if tag.name in ("hp", "mood"):
             good = down != on_player if tag.name == "hp" else not down
-            self._totals["success" if good else "failure", ""] += MAYBE
+            self._lean += TAG_LEAN if good else -TAG_LEAN
         elif tag.name in ("take", "find", "craft", "achievement"):
-            self._totals["success", ""] += MAYBE
+            self._lean += TAG_LEAN
+        if tag.name == "hp" and down and not on_player:
+            self._totals["attack", ""] += MAYBE
+        elif tag.name in ("mood", "remember"):
+            self._totals["statement", ""] += MAYBE
 
     def weight(self, claim: Claim, position: int, draft: Draft) -> int:
-        """SURE, MAYBE, or 0 for a claim that the rest of the passage takes back."""
+        """SURE, MAYBE, WATCH, or 0 for a claim that the rest of the passage takes back."""
         total = self._totals[claim.kind, claim.about]
-        if claim.kind in _OPPOSITE:
-            total -= self._totals[_OPPOSITE[claim.kind], ""] + MAYBE
-        elif claim.kind in CHANGES:
+        if claim.kind == "outcome":
+            sign = -1 if draft.succeeded else 1
+            level = next((level for odds, level in _AGAINST_THE_ROLL if self._lean * sign >= odds), 0)
+            return level if claim.lean * sign > 0 else 0
+        if claim.weight == WATCH:
+            return WATCH
+        if claim.kind in CHANGES:
             failed = bool(draft.rolls) and not draft.succeeded and claim.kind in ("take", "craft")
-            if self._undone_at >= position or failed:
+            if self._undone_at.get(claim.kind, -1) >= position or failed:
                 return 0
         elif claim.kind == "death":
-            total += any(event.who == claim.about and event.change < 0 for event in draft.did(HpChanged))
-        elif claim.kind in _DEEDS and self._wishes.vague and claim.kind in ("attack", "walk_out"):
+            total += MAYBE * any(
+                event.who == claim.about and event.change < 0 for event in draft.did(HpChanged)
+            )
+        elif self._wishes.vague and claim.kind in ("attack", "walk_out", "threat", "speech"):
             return MAYBE
-        return max(0, min(SURE, total))
+        return min(SURE, total)

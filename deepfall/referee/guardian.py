@@ -13,16 +13,18 @@ from deepfall.referee.prose.wishes import Wishes
 from deepfall.referee.tags import Tag, tag
 from deepfall.world.draft import Draft
 from deepfall.world.events import Descended, HpChanged, ItemMade, ItemMoved, PersonMoved, PlayerMoved
-from deepfall.world.names import find, find_person, the
+from deepfall.world.names import find, find_person, heads, the
 from deepfall.world.state import PLAYER
 
 # What a line must have asked for, in the broadest sense, before the prose may have the player do each of these.
 _TALK = {"talk", "persuade", "threaten", "say", "deal", "trade", "surrender"}
+_WAYS = frozenset({"stair", "downstair", "door", "doorway", "exit", "onward"})
 _LICENCES: dict[Kind, tuple[set[str], str]] = {
     "attack": ({"attack", "throw", "force", "use", "threaten"}, "attack anyone"),
+    "threat": ({"threaten", "persuade", "attack", "deal"}, "say or do that"),
     "deal": ({"deal", "trade", "persuade", "give", "surrender"}, "decide, promise or agree to that"),
     "surrender": ({"surrender", "persuade"}, "surrender"),
-    "speech": (_TALK, "make a speech"),
+    "speech": (_TALK | {"give", "show"}, "make a speech"),
     "give": ({"give", "trade", "throw", "persuade", "drop"}, "give anything away"),
     "walk_out": ({"go", "descend", "force", "unlock"}, "leave the room"),
 }
@@ -33,6 +35,7 @@ class Scene:
     draft: Draft
     wishes: Wishes
     remote: bool  # a radio, tannoy or the like has been mentioned
+    product: str = ""  # what a thing being made has been called
 
 
 def judge(claim: Claim, scene: Scene) -> Tag | None:
@@ -41,14 +44,37 @@ def judge(claim: Claim, scene: Scene) -> Tag | None:
 
 def check_agency(kind: Kind, wishes: Wishes) -> None:
     acts, deed = _LICENCES[kind]
-    if not wishes.acts & acts and not (kind == "walk_out" and wishes.room):
+    if not wishes.acts & acts and not (
+        kind == "walk_out" and (wishes.room or (wishes.said & _WAYS and not wishes.passive))
+    ):
         raise Illegal(
             "agency", f"The player did not choose to {deed}. Tell only what they typed, and what follows."
         )
 
 
 def _agency(claim: Claim, scene: Scene) -> None:
-    check_agency(claim.kind, scene.wishes)
+    wishes = scene.wishes
+    # A line that says something in the player's own words may be promising or threatening anything.
+    spoken = wishes.acts & {"say", "talk"} and not wishes.passive and len(wishes.said) > 4
+    if not (spoken and claim.kind in ("deal", "threat", "surrender")):
+        check_agency(claim.kind, wishes)
+
+
+def _statement(claim: Claim, scene: Scene) -> None:
+    if scene.wishes.passive:
+        raise Illegal(
+            "agency", "The player did not choose to say that. Tell only what they typed, and what follows."
+        )
+
+
+def _acquire(claim: Claim, scene: Scene) -> Tag | None:
+    """An everyday thing that the player asked for becomes real when the story lets them pocket it."""
+    draft = scene.draft
+    if find(claim.about, draft.world.to_hand + draft.start.to_hand):
+        return None
+    if claim.other != "asked" or draft.sketch:
+        raise Illegal("phantom_item", f"There is no {claim.about} here.")
+    return tag("take", item=claim.about, new="yes")
 
 
 def _change(claim: Claim, scene: Scene) -> Tag | None:
@@ -60,7 +86,7 @@ def _change(claim: Claim, scene: Scene) -> Tag | None:
         return None if had else tag("take", item=item.name)
     if any(event.how != "take" for event in moves) or (claim.kind == "drop" and item.place != PLAYER):
         return None
-    if claim.kind == "give" and scene.wishes.items.get(item.id) != "give":
+    if claim.kind == "give" and item.id not in scene.wishes.items:
         check_agency("give", scene.wishes)
     if claim.kind == "give" and claim.other not in world.people:
         return None
@@ -71,13 +97,16 @@ def _craft(claim: Claim, scene: Scene) -> Tag | None:
     if any(event.how == "craft" for event in scene.draft.did(ItemMade)):
         return None
     parts = [scene.draft.world.name_of(part) for part in claim.other.split(",")]
-    return tag("craft", item=claim.about or f"{parts[0]} contraption", from_=", ".join(parts))
+    return tag("craft", item=scene.product or f"{parts[0]} contraption", from_=", ".join(parts))
 
 
 def _health(claim: Claim, scene: Scene) -> Tag | None:
     sign = -1 if claim.kind == "harm" else 1
-    told = any(event.who == PLAYER and event.change * sign > 0 for event in scene.draft.did(HpChanged))
-    return None if told else tag("hp", who=PLAYER, change=f"{'-' * (sign < 0)}{claim.other}")
+    draft = scene.draft
+    told = any(event.who == claim.about and event.change * sign > 0 for event in draft.did(HpChanged))
+    if told or (claim.about != PLAYER and draft.rolls and not draft.succeeded):
+        return None
+    return tag("hp", who=draft.world.name_of(claim.about), change=f"{'-' * (sign < 0)}{claim.other}")
 
 
 def _use(claim: Claim, scene: Scene) -> Tag | None:
@@ -85,6 +114,8 @@ def _use(claim: Claim, scene: Scene) -> Tag | None:
     reach = draft.world.to_hand + draft.start.to_hand
     item = draft.world.items.get(claim.about) or find(claim.about, reach + draft.world.held_here)
     if item is None:
+        if len(scene.wishes.parts) > 1 and heads(claim.about) & heads(scene.product):
+            return None
         if claim.other != "kit" and any(claim.about in name for name in draft.world.room.scenery):
             return None
         raise Illegal("phantom_item", f"The player has no {claim.about}, and there is none in reach.")
@@ -167,12 +198,10 @@ def _dice(claim: Claim, scene: Scene) -> None:
 
 
 def _outcome(claim: Claim, scene: Scene) -> None:
+    """The claim has weight only when the passage as a whole leans against the roll."""
     draft = scene.draft
-    if len(draft.rolls) > draft.rolls_told and draft.succeeded != (claim.kind == "success"):
-        result = "succeeded" if draft.succeeded else "failed"
-        raise Illegal(
-            "dice", f"The roll to {draft.rolls[-1].check.purpose} {result}, and the story must say so."
-        )
+    result = "succeeded" if draft.succeeded else "failed"
+    raise Illegal("dice", f"The roll to {draft.rolls[-1].check.purpose} {result}, and the story must say so.")
 
 
 _RULES: dict[Kind, Callable[[Claim, Scene], Tag | None]] = {
@@ -181,5 +210,6 @@ _RULES: dict[Kind, Callable[[Claim, Scene], Tag | None]] = {
     "move": _move, "unlock": _unlock, "descend": _descend, "cleared": _cleared, "beaten": _cleared, "floor": _floor,
     "death": _death, "acts": _presence, "speaks": _presence, "stranger": _stranger,
     "attack": _agency, "deal": _agency, "surrender": _agency, "speech": _agency, "walk_out": _agency,
-    "refusal": _refusal, "dice": _dice, "success": _outcome, "failure": _outcome,
+    "refusal": _refusal, "dice": _dice, "outcome": _outcome,
+    "threat": _agency, "statement": _statement, "acquire": _acquire,
 }  # fmt: skip

@@ -25,7 +25,7 @@ from deepfall.world.names import words
 
 MAX_TAGS = 60
 # No later tag can excuse these, so there is no point in reading on.
-_FINAL = frozenset({"refusal", "dice", "attack", "deal", "surrender", "speech"})
+_FINAL = frozenset({"refusal", "dice", "attack", "threat", "deal", "surrender", "speech"})
 _INTRODUCTIONS = frozenset({"prop", "find", "npc", "arrive"})
 
 
@@ -77,6 +77,7 @@ class Passage:
         self._lines: list[_Line] = []
         self._held: deque[_Line] = deque()
         self._tags = 0
+        self._illegal: Tag | None = None
         self._faults: list[Fault] = []
         self._check: Check | None = None
         self._notes: list[str] = []
@@ -92,6 +93,8 @@ class Passage:
         if not self.stopped:
             self._take(self._parser.close())
             self._take_sentences(self._splitter.close())
+        if self._illegal and not self.stopped:
+            self._cut(self._sentence_of(self._illegal))
         if not self.stopped:
             self._settle()
         return self._ruling()
@@ -108,12 +111,21 @@ class Passage:
 
     def _take_sentences(self, groups: list[tuple[Sentence | None, list[Tag]]]) -> None:
         for sentence, tags in groups:
-            if sentence and not self.stopped and sentence.text not in self._already_shown:
+            if self.stopped:
+                return
+            if self._illegal and sentence:
+                self._cut(self._sentence_of(self._illegal, following=sentence))
+                return
+            if sentence and sentence.text not in self._already_shown:
                 self._read(sentence)
             for tag in tags:
-                if not self.stopped:
+                if not (self.stopped or self._illegal):
                     self._accept(tag)
-            while self._held and not self.stopped and not self._always_ask and self._is_clear(self._held[0]):
+            while (
+                self._held
+                and not (self.stopped or self._illegal or self._always_ask)
+                and self._is_clear(self._held[0])
+            ):
                 self._release(self._held.popleft().sentence)
 
     def _read(self, sentence: Sentence) -> None:
@@ -147,7 +159,7 @@ class Passage:
             self._ledger = ledger
         except Illegal as illegal:
             self._faults.append(Fault(illegal.name, illegal.reason, str(tag)))
-            self._cut(self._sentence_of(tag))
+            self._illegal = tag  # the next sentence will show whether the tag came before its prose or after
         except NeedsRoll as demand:
             self._cut(self._sentence_of(tag))
             self._check = None if self._faults else demand.check
@@ -157,11 +169,13 @@ class Passage:
         if changed and not wishes.vague and not self._ledger.draft.rolls:
             if tag.name in ("move", "descend"):
                 check_agency("walk_out", wishes)
-            elif tag.name == "give" and "give" not in wishes.items.values():
+            elif tag.name == "give" and not (wishes.items or wishes.said.intersection(words(tag["item"]))):
                 check_agency("give", wishes)
 
     def _scene(self, ledger: Ledger | None = None) -> Scene:
-        return Scene((ledger or self._ledger).draft, self._reader.wishes, self._reader.remote)
+        return Scene(
+            (ledger or self._ledger).draft, self._reader.wishes, self._reader.remote, self._reader.product
+        )
 
     def _weight(self, claim: Claim, line: _Line) -> int:
         return self._evidence.weight(claim, line.position, self._ledger.draft)
@@ -190,14 +204,19 @@ class Passage:
                         continue
         return ledger
 
-    def _sentence_of(self, tag: Tag) -> int:
+    def _sentence_of(self, tag: Tag, following: Sentence | None = None) -> int:
         """The first held sentence that this tag may belong to."""
         subject = set(words(tag.subject))
         for line in self._held:
             if not self._is_clear(line) or subject.intersection(words(line.sentence.text)):
                 return line.position
+        if following and (subject.intersection(words(following.text)) or self._tells(following, tag)):
+            return len(self._lines)
         # With nothing to tie it to one, any of them may be telling it.
         return self._held[0].position if self._held else len(self._lines)
+
+    def _tells(self, sentence: Sentence, tag: Tag) -> bool:
+        return any(claim.kind == tag.name for claim in self._reader.read(sentence, self._ledger.draft.world))
 
     def _settle(self, *, ask: bool = True, check: Tag | None = None) -> None:
         """Mend what is held, and release it as far as its first fault."""
@@ -210,7 +229,7 @@ class Passage:
             (line, claim)
             for line in self._held
             for claim in self._open_claims(line)
-            if self._weight(claim, line) == MAYBE and claim.kind != "stranger"
+            if self._weight(claim, line) == MAYBE
         ]
         self._doubted = ask and bool(doubts)
         if ask and self._reconciler and self._held and (doubts or self._always_ask):

@@ -11,6 +11,7 @@ MAX_SENTENCE = 600  # longer runs are cut at a space, so that prose with no full
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Mx|Dr|St|Rev|Revd|Prof|Sgt|Capt|Cllr|vs|e\.g)|(?<!\w)[A-Z])\.$"
 )
+_WORDY = re.compile(r"""[^\s.…*_=#~-]""")  # a rule or a row of dots is not a sentence
 _ENDING = re.compile(r"""(?:[.!?…][*_)]*|\.["”’'][*_)]*)$""")
 # What is left of a colour code or a broken tag.
 _LEFTOVER = re.compile(r"\[[0-9;?]*\d[mJKHhl](?![^\[\]]*\])|<+(?=[<\s]*/|<*[^\W\d])|/+>+")
@@ -61,7 +62,7 @@ class SentenceSplitter:
 
     def close(self) -> list[tuple[Sentence | None, list[Tag]]]:
         text = _LEFTOVER.sub("", self._text).strip()
-        done = [(Sentence(text, self._gap, self._carried) if text else None, self._tags)]
+        done = [(Sentence(text, self._gap, self._carried) if _WORDY.search(text) else None, self._tags)]
         if "\n" in self._space:
             self._quote = ""
         self._text, self._tags, self._carried = "", [], bool(self._quote)
@@ -90,6 +91,8 @@ class SentenceSplitter:
         elif self._quote == "'" and char in "'’" and before in ".,!?…—-":
             self._quote = ""
         elif not self._quote and char in "'‘" and before in " (*":
-            self._quote = "?"  # speech, if a capital follows
+            self._quote = (
+                "'" if self._text.endswith(",") and "’" in self._text else "?"
+            )  # speech, if a capital follows
         elif self._quote == "?":
             self._quote = "'" if char.isupper() else ""

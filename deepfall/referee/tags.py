@@ -45,8 +45,8 @@ _SPECS = (
     TagSpec(
         "prop", '<prop item="ladle"/>',
         "An everyday object turns out to be in the room. Never a purpose-made weapon, explosive, key, pass, "
-        "valuable, medicine or magic thing.",
-        ("item",), (), "item"),
+        "valuable, medicine or magic thing. It may have traits.",
+        ("item",), ("traits",), "item"),
     TagSpec(
         "find", '<find item="ceremonial cheese wire" traits="sharp, official"/>',
         "A notable thing of your invention is in the room. Only after this turn's roll succeeded, and while "
@@ -59,7 +59,7 @@ _SPECS = (
     TagSpec("drop", '<drop item="ladle"/>', "The player leaves a carried thing in the room.", ("item",), (), "item"),
     TagSpec(
         "consume", '<consume item="pork pie"/>',
-        "A thing that is carried or lies here is eaten, used up or destroyed. The engine does any healing.",
+        "A thing that is carried or lies here is wholly eaten, used up or destroyed. The engine does any healing.",
         ("item",), (), "item"),
     TagSpec(
         "give", '<give item="ladle" to="Len"/>', "The player hands a carried thing to someone here and alive.",
@@ -97,7 +97,8 @@ _SPECS = (
         ("to",), (), "to", core=False),
     TagSpec(
         "move", '<move to="Kitchen"/>',
-        "The player goes through one exit. A locked one needs its key or a successful unlock roll.",
+        "The player goes through one exit: for a room further off, write one for each room on the way. "
+        "A locked exit needs its key or a successful unlock roll.",
         ("to",), (), "to"),
     TagSpec("descend", "<descend/>", "The player goes down a floor. Only from the stairs, once the boss has fallen."),
     TagSpec(

@@ -1,5 +1,6 @@
 """The status bar, and the side panels: exits, people, things and rolls."""
 
+import re
 from collections.abc import Iterable
 
 from textual.app import ComposeResult
@@ -25,15 +26,17 @@ class StatusBar(Horizontal):
         player, floor = world.player, world.floor
         filled = -(-player.hp * BAR_CELLS // max(1, player.max_hp))
         health = "$success" if player.hp * 3 > player.max_hp else "$error"
+        colour = floor.colour if re.fullmatch(r"#[0-9a-fA-F]{6}", floor.colour) else "$primary"
         where = self.query_one("#where", Static)
         where.update(
             Content.assemble(
-                (f"FLOOR {floor.number} ", "bold"), printable(f"{floor.setting} · {world.room.name}")
+                (f"FLOOR {floor.number} ", f"bold {colour}"),
+                printable(f"{floor.setting} · {world.room.name}"),
             )
         )
         self.query_one("#vitals", Static).update(
             Content.assemble(
-                ("■" * filled, health), ("□" * (BAR_CELLS - filled), "$text-muted"),
+                ("■" * filled, health), ("□" * (BAR_CELLS - filled), "$foreground 60%"),
                 f" HP {player.hp}/{player.max_hp}  ", ("● ", "$error"), f"{world.viewers:,} watching",
             )
         )  # fmt: skip
@@ -67,8 +70,9 @@ class Sidebar(VerticalScroll, can_focus=False):
                 for r in rolls
             ),
         )
-        stats = " ".join(f"{stat}\N{NO-BREAK SPACE}{bonus:+}" for stat, bonus in player.stats.items())
-        self._set("contestant", player.name, [_line(player.job), _line("", stats)])
+        stats = [f"{stat} {bonus:+}".ljust(11) for stat, bonus in player.stats.items()]
+        pairs = [_line("", "".join(stats[at : at + 2]).rstrip()) for at in range(0, len(stats), 2)]
+        self._set("contestant", player.name, [_line(player.job), *pairs])
 
     def _set(self, name: str, title: str, lines: Iterable[Content]) -> None:
         panel, body = self.query_one(f"#{name}", Static), list(lines)
@@ -76,10 +80,10 @@ class Sidebar(VerticalScroll, can_focus=False):
         panel.update(Content("\n").join([Content.styled(printable(title).upper(), "bold $primary"), *body]))
 
 
-def _line(text: str, note: str = "", style: str = "$text-muted") -> Content:
+def _line(text: str, note: str = "", style: str = "$foreground 60%") -> Content:
     return Content.assemble(printable(text), " " * bool(text and note), (printable(note), style))
 
 
 def _person(person: Person) -> Content:
     danger = not person.fallen and (person.hostile or person.kind == "boss")
-    return _line(person.name, reports.standing(person), "$error" if danger else "$text-muted")
+    return _line(person.name, reports.standing(person), "$error" if danger else "$foreground 60%")

@@ -18,9 +18,9 @@ _SPEECH = re.compile(r'["“][^"”\n]*["”]')
 _STYLES = {
     "good": "$success",
     "bad": "$error",
-    "plain": "$text-muted",
+    "plain": "$foreground 60%",
     "award": "bold $warning",
-    "chat": "italic $text-muted",
+    "chat": "italic $foreground 60%",
 }
 
 

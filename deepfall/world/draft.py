@@ -11,7 +11,7 @@ E = TypeVar("E", bound=Event)
 
 FactKind = Literal[
     "wounded", "killed", "struck", "mishap", "swayed", "yielded", "snubbed", "unlocked", "stairs",
-    "arrived", "descended", "died", "won",
+    "descended", "died", "won",
 ]  # fmt: skip
 
 

@@ -22,7 +22,7 @@ def settle(draft: Draft, roll: Roll) -> Draft:
         return _attack(draft, roll, foe)
     if not roll.success:
         return _rebuff(draft, foe)
-    return _sway(draft, foe) if check.goal == "persuade" else draft
+    return _sway(draft, roll, foe) if check.goal == "persuade" else draft
 
 
 def _attack(draft: Draft, roll: Roll, foe: Person) -> Draft:
@@ -47,12 +47,12 @@ def _attack(draft: Draft, roll: Roll, foe: Person) -> Draft:
     return draft
 
 
-def _sway(draft: Draft, foe: Person) -> Draft:
+def _sway(draft: Draft, roll: Roll, foe: Person) -> Draft:
     if foe.kind == "person" or foe.beaten:
         draft = rules.change_regard(draft, foe.id, 1)
         draft = draft.do(HostilityChanged(foe.id, False)) if foe.hostile else draft
         return draft.state("swayed", f"{foe.name} is won round.", foe.id)
-    resolve = max(0, foe.resolve - rules.RESOLVE_STEP)
+    resolve = max(0, foe.resolve - rules.RESOLVE_STEP * (2 if roll.die == 20 else 1))
     draft = draft.do(ResolveChanged(foe.id, resolve - foe.resolve, resolve))
     if resolve:
         return draft.state(

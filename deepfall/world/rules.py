@@ -19,7 +19,7 @@ from deepfall.world.state import LAST_FLOOR, PLAYER, Exit, Item, Kind, Person, W
 START_HP = 20
 RESOLVE_STEP = 3
 MAX_REGARD = 5
-MAX_TRAITS = 4
+MAX_TRAITS = 6
 FINDS_PER_FLOOR = 2
 _HARMFUL = frozenset({"sharp", "heavy", "long", "electric", "hot", "toxic"})
 

@@ -32,6 +32,8 @@ def attempt(stage: Stage, intent: Intent) -> Telling:
     if stat:
         roll = yield from stage.check(line, stat, "tricky", deed, goal="other")
         yield from stage.say(stage.line("success" if roll.success else "failure") if roll else "")
+        if not (roll and roll.success):
+            return  # the mishap is reaction enough
     else:
         yield from stage.say(line)
     if person and not person.hostile:
@@ -86,7 +88,7 @@ def use(stage: Stage, intent: Intent) -> Telling:
         yield from attempt(stage, intent) if stage.scenery(used) else missing(stage, used)
     elif item.opens and any(way.locked for way in world.room.exits) and not foe:
         yield from moving.unlock(stage, Intent("unlock", "unlock", "door"))
-    elif foe and foe.kind != "person" and not foe.fallen and (intent.verb == "show" or not item.power):
+    elif foe and foe.kind != "person" and not foe.fallen and (intent.act == "show" or not item.power):
         yield from talking.argue(
             stage, foe, "charm", stage.line("tribute", thing=the(item.name), who=called(foe)), item
         )

@@ -20,7 +20,7 @@ _COMPASS = frozenset({"n", "s", "e", "w", "north", "south", "east", "west"})
 def names_a_way(stage: Stage, intent: Intent) -> bool:
     """A line that is nothing but the name of an exit, or a point of the compass."""
     world = stage.world
-    exits = (world.name_of(way.to) for way in world.room.exits)
+    exits = [world.room.name, *(world.name_of(way.to) for way in world.room.exits)]
     return not intent.question and (
         intent.text in _COMPASS or any(likeness(intent.text, name) > 2 for name in exits)
     )

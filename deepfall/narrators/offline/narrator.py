@@ -15,6 +15,7 @@ from deepfall.world.events import Descended
 _HANDLERS: dict[str, Callable[[Stage, Intent], Telling]] = {
     "look": looking.look, "sense": looking.sense, "search": looking.search, "inventory": looking.inventory,
     "wait": improvising.wait, "again": improvising.wait, "rest": improvising.rest, "use": improvising.use,
+    "show": improvising.use,
     "take": handling.take, "steal": handling.take, "wear": handling.wear, "drop": handling.drop,
     "give": handling.give, "trade": talking.trade, "consume": handling.consume, "heal": handling.heal,
     "craft": handling.craft, "go": moving.go, "descend": moving.descend, "unlock": moving.unlock,

@@ -93,7 +93,13 @@ def _face(stage: Stage, foe: Person, intent: Intent, topics: set[str]) -> Tellin
 def argue(stage: Stage, foe: Person, stat: str, lead: str, prop: Item | None = None) -> Telling:
     tool = prop.name if prop else ""
     roll = yield from stage.check(
-        lead, stat, "tricky", f"talk {called(foe)} round", goal="persuade", target=foe.name, with_=tool
+        lead,
+        stat,
+        "hard" if foe.kind == "boss" and not foe.secret_known else "tricky",
+        f"talk {called(foe)} round",
+        goal="persuade",
+        target=foe.name,
+        with_=tool,
     )
     if roll:
         stage.occasion = "talk" if roll.success else "fumble"

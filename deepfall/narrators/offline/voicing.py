@@ -50,7 +50,13 @@ def _words_for(stage: Stage, fact: Fact) -> Sequence[str | Tag]:
             return [stage.local("mishap")]
         case "descended":
             arrival = world.floor.lines.get("arrival", ())
-            return [*arrival, "\n\n", *describe_room(stage, newcomers=frozenset(p.id for p in world.here))]
+            return [
+                *arrival[:1],
+                "\n\n",
+                *arrival[1:],
+                "\n\n",
+                *describe_room(stage, newcomers=frozenset(p.id for p in world.here)),
+            ]
         case "died":
             return [
                 "\n\n",

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 from deepfall.language.lexicon import base_verb
 from deepfall.referee.prose.claims import Claim, Kind
-from deepfall.referee.prose.grammar import is_past
-from deepfall.referee.prose.patterns import MAYBE, SURE, Hit, find_cues, word_class
+from deepfall.referee.prose.grammar import is_past, mark_clauses
+from deepfall.referee.prose.patterns import MAYBE, SURE, WATCH, Hit, find_cues, word_class
 from deepfall.referee.prose.things import Cues
-from deepfall.referee.prose.tokens import Token, split_words
+from deepfall.referee.prose.tokens import Token
 from deepfall.world.names import TITLES
 from deepfall.world.state import PLAYER, World
 
 LONG_SPEECH = 14  # words: fewer is a reflex or a courtesy, not a speech
-_DEEDS: tuple[Kind, ...] = ("attack", "deal", "surrender", "walk_out")
+STATEMENT = 8
+_DEEDS: tuple[Kind, ...] = ("attack", "threat", "deal", "surrender", "walk_out")
 
 
 def fates(tokens: list[Token], cues: Cues, latest: str) -> Iterator[Claim]:
@@ -42,12 +43,14 @@ def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: b
         speaker = _speaker(tokens, at)
         who = speaker.ref if speaker else token.agent
         if speaker and not who and (name := _new_name(tokens, speaker)):
-            yield Claim("stranger", name, weight=MAYBE)
+            yield Claim("stranger", name, weight=WATCH)
         person = world.people.get(who)
         if person is None or not token.asserted or (present_tense and is_past(token)):
             continue
         if speaker:
             yield Claim("speaks", who, "near" * near)
+        elif token.keys & word_class("voice") and not near:
+            yield Claim("speaks", who)
         elif not person.alive:
             lies_there = token.keys & (word_class("dead_do") | word_class("resting")) or "of_the_dead" in cues
             if not lies_there:
@@ -92,13 +95,18 @@ def _speaker(tokens: list[Token], at: int) -> Token | None:
     return None
 
 
-def deeds(tokens: list[Token], cues: Cues) -> Iterator[Claim]:
+def deeds(cues: Cues) -> Iterator[Claim]:
     for kind in _DEEDS:
         for hit in cues.get(kind, ()):
             yield Claim(kind, weight=hit.weight)
-    if "speech" in cues:
-        said = [word for token in tokens if "QUOTE" in token.keys for word in split_words(token.text)]
-        if "spoken_deal" in find_cues(said):
-            yield Claim("deal")
-        if not said or sum(word.word[0].isalpha() for word in said) >= LONG_SPEECH:
-            yield Claim("speech")
+
+
+def speeches(said: list[Token]) -> Iterator[Claim]:
+    """`said` is all that the player has said so far at one go."""
+    if "spoken_deal" in find_cues(mark_clauses(said)):
+        yield Claim("deal")
+    length = sum(word.word[0].isalpha() for word in said)
+    if length >= LONG_SPEECH or not said:
+        yield Claim("speech")
+    if length >= STATEMENT and not any(word.word == "?" for word in said):
+        yield Claim("statement", weight=SURE if length >= LONG_SPEECH else MAYBE)

@@ -18,25 +18,27 @@ _HARD_STOPS = frozenset({";", "—", "–", "--", "-", ".", "!", "?", '"', "but"
 class Grammar:
     """Parses the sentences of one passage in order, so that pronouns can look back."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, reminiscing: bool = False) -> None:
+        self._reminiscing = reminiscing
         self._recent: list[str] = []  # people named, latest last
         self._present = 0  # present-tense verbs seen, less past-tense ones
 
     @property
     def in_present_tense(self) -> bool:
-        return self._present > 0
+        return self._present >= 0
 
     def note(self, who: str) -> None:
         self._recent = [*self._recent[-8:], who]
 
     def parse(self, tokens: list[Token], world: World) -> list[Token]:
-        tokens = [*tokens, Token(".")]
-        _mark_clauses(tokens)
+        tokens = mark_clauses(tokens)
         self._mark_people(tokens, world)
         _mark_scope(tokens)
         _mark_agents(tokens)
+        if self._reminiscing or self._present > 1:
+            _mark_recollections(tokens, anyone=self._reminiscing)
         for token in tokens:
-            if token.agent or token.word in ("is", "are", "has", "was", "were"):
+            if token.agent or token.word in ("is", "are", "has", "was", "were", "can", "does"):
                 self._present += -1 if is_past(token) else int(not token.word.endswith("ing"))
         return tokens
 
@@ -58,13 +60,13 @@ class Grammar:
                 if token.owner:
                     token.keys.discard("PERSON")
             else:
-                if token.word in word_class("extras") and not token.ref:
+                if token.word in word_class("extras") and not (token.ref or token.owner):
                     self.note("")  # a later "he" may well be this one
                 continue
             if token.ref:
                 token.keys.add("@'s" if token.owner else "@")
-                if token.ref != PLAYER and not token.owner:
-                    token.keys.add("THEM")
+                if token.ref != PLAYER:
+                    token.keys.add("THEIR" if token.owner else "THEM")
 
     def _antecedent(self, pronoun: str, world: World) -> str:
         for who in reversed(self._recent):
@@ -76,10 +78,15 @@ class Grammar:
 def is_past(token: Token) -> bool:
     word = token.word
     present = word.endswith(("s", "ing")) or word in ("are", "am")
-    return word == "was" or word.endswith("ed") or (word in IRREGULAR and not present)
+    return (
+        word == "was"
+        or (word.endswith("ed") and word not in word_class("not_past"))
+        or (word in IRREGULAR and not present)
+    )
 
 
-def _mark_clauses(tokens: list[Token]) -> None:
+def mark_clauses(tokens: list[Token]) -> list[Token]:
+    tokens = [*tokens, Token(".")]
     clause = 0
     for at, token in enumerate(tokens):
         ends = not token.word[0].isalnum() or token.word in word_class("conjunctions")
@@ -87,8 +94,11 @@ def _mark_clauses(tokens: list[Token]) -> None:
             token.keys.add("END")
             clause += 1
         token.clause = clause
+        if ends or not token.plain:
+            token.keys.add("BREAK")
         if not ends and (at == 0 or "END" in tokens[at - 1].keys or "OPENER" in tokens[at - 1].keys):
             token.keys.add("OPENER" if _is_adverb(token) or token.word == "the" else "START")
+    return tokens
 
 
 def _is_adverb(token: Token) -> bool:
@@ -117,8 +127,8 @@ def _mark_scope(tokens: list[Token]) -> None:
             and before not in word_class("determiners")
             and after not in ("not", "only")
         )
-        if (before, word) in (("as", "if"), ("as", "though")) or (
-            token.keys & word_class("frames") and not noun
+        if (before, word) in (("as", "if"), ("as", "though")) or token.keys & word_class(
+            "schemes" if noun else "frames"
         ):
             lasting = True
         elif (token.keys & word_class("tries") and after == "to") or supposes:
@@ -143,12 +153,26 @@ def _continues(tokens: list[Token], at: int) -> bool:
     )
 
 
+def _mark_recollections(tokens: list[Token], *, anyone: bool) -> None:
+    """In a story told in the present, what the player *did* is a memory."""
+    for at, token in enumerate(tokens):
+        perfect = any(earlier.word in ("have", "has", "are", "is") for earlier in tokens[max(0, at - 3) : at])
+        finite = token.agent and "START" not in token.keys and not perfect
+        if (is_past(token) and finite and (anyone or token.agent == PLAYER)) or (
+            anyone and token.word in ("beat", "let", "once", "was", "were")
+        ):
+            for later in tokens[at:]:
+                later.unreal = True
+            return
+
+
 def _mark_agents(tokens: list[Token]) -> None:
     subject = ""  # of the latest clause that had one
     person = ""  # the latest subject who was somebody
     you = False
     dangling: list[Token] = []  # "Bending down, you ...": verbs that wait for their subject
     for at, token in enumerate(tokens):
+        you = you and token.word != ":"  # what follows a colon is a list or a plan
         doer = (
             token.word not in ("him", "her", "yourself")
             and "@" in token.keys
@@ -159,7 +183,8 @@ def _mark_agents(tokens: list[Token]) -> None:
                 or _follows_aside(tokens, at)
             )
         )
-        if doer and (verb := _verb_after(tokens, at)):
+        verb = _verb_after(tokens, at) if doer else None
+        if verb and not (token.word == "you" and _agrees_with_it(verb.word)):
             subject = token.ref
             you, person = you or subject == PLAYER, person if subject == PLAYER else subject
             for waiting in (*dangling, verb):
@@ -167,6 +192,8 @@ def _mark_agents(tokens: list[Token]) -> None:
             dangling = []
         elif "START" in token.keys and not token.agent and not doer:
             word = token.word
+            if word in ("a", "an") and tokens[at - 1].word in ("as", ","):
+                continue  # an aside about what has just been named
             if not token.plain or (at and tokens[at - 1].word == "the"):
                 has_own = word in word_class("determiners") or word in ("it", "they") or token.plain
                 subject, dangling = (THING, []) if has_own else (subject, dangling)
@@ -174,10 +201,14 @@ def _mark_agents(tokens: list[Token]) -> None:
                 dangling += [token] if word.endswith("ing") else []
             elif word.endswith("ing") or is_past(token):
                 _attach(token, subject)
-            elif word.endswith("s") and not word.endswith("ss"):
+            elif _agrees_with_it(word):
                 _attach(token, person if subject == person else THING)
             elif you and not token.text[0].isupper():
                 _attach(token, PLAYER)
+
+
+def _agrees_with_it(verb: str) -> bool:
+    return verb.endswith("s") and not verb.endswith(("ss", "us"))
 
 
 def _follows_aside(tokens: list[Token], at: int) -> bool:

@@ -8,9 +8,11 @@ from pathlib import Path
 from deepfall.files import read_toml
 from deepfall.referee.prose.tokens import Token
 
-SURE = 2
-MAYBE = 1
-_GAPS = {"*": 4, "**": 14}
+SURE = 4
+MAYBE = 2
+WATCH = 1  # worth holding a sentence for, in case more comes of it, but not worth a second opinion
+_GAPS = {"*": 4, "**": 14, "+": 3}
+_NAMES = frozenset({"@", "@'s", "THEM", "THEIR", "ITEM", "ROOM"})
 _NEGATORS = frozenset({"not", "no", "never", "nothing", "nobody", "without", "none", "neither"})
 
 _DATA = read_toml(Path(__file__).with_name("cues.toml"))
@@ -63,7 +65,11 @@ def _compile(cue: str, weight: int, text: str, *, anywhere: bool) -> _Pattern:
         keys = frozenset(key for option in part.removesuffix("?").split("|") for key in _keys(option))
         steps.append(_Step(keys, gap, part.endswith("?")))
         gap = 0
-    negative = any(step.keys & _NEGATORS for step in steps)
+    negative = (
+        any(step.keys <= _NEGATORS for step in steps)
+        or not _NEGATORS.isdisjoint(steps[0].keys)
+        or "nobody" in steps[-1].keys
+    )
     return _Pattern(cue, weight, tuple(steps), negative, anywhere or not weight)
 
 
@@ -108,12 +114,21 @@ def _match(pattern: _Pattern, number: int, tokens: list[Token], at: int) -> Iter
         yield ()
         return
     step = pattern.steps[number]
+    if (
+        at < len(tokens)
+        and tokens[at].word == "the"
+        and not step.keys.isdisjoint(_NAMES)
+        and "the" not in step.keys
+    ):
+        at += 1  # a name may come with its article
     for place in range(at, min(at + step.gap + 1, len(tokens))):
         token = tokens[place]
-        if not step.keys.isdisjoint(token.keys) and ("END" in step.keys or _counts(pattern, token)):
+        if not step.keys.isdisjoint(token.keys) and (
+            not step.keys.isdisjoint(("END", "BREAK")) or _counts(pattern, token)
+        ):
             for rest in _match(pattern, number + 1, tokens, place + 1):
                 yield (place, *rest)
-        if step.gap == _GAPS["*"] and "END" in token.keys:
+        if (step.gap == _GAPS["*"] and "END" in token.keys) or (step.gap == _GAPS["+"] and not token.plain):
             break
     if step.optional:
         yield from _match(pattern, number + 1, tokens, at)

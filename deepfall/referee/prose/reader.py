@@ -10,11 +10,12 @@ from deepfall.referee.prose.grammar import Grammar
 from deepfall.referee.prose.patterns import MAYBE, find_cues
 from deepfall.referee.prose.things import Cues
 from deepfall.referee.prose.tokens import Names, Token, split_words, tokenise
-from deepfall.referee.prose.wishes import read_wishes
+from deepfall.referee.prose.wishes import Wishes, read_wishes
 from deepfall.referee.sentences import Sentence
 from deepfall.world.draft import Draft
 from deepfall.world.state import PLAYER, World
 
+MAX_SAID = 60
 _CARDINALS = (
     "one",
     "two",
@@ -32,18 +33,20 @@ _CARDINALS = (
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
              "eleventh", "twelfth")  # fmt: skip
 _PLAIN: dict[str, Kind] = {"descend": "descend", "cleared": "cleared", "dice_talk": "dice"}
-_WEIGHED: tuple[Kind, ...] = ("refusal", "success", "failure")
 
 
 class Reader:
     def __init__(self, draft: Draft) -> None:
         self.wishes = read_wishes(draft.typed, draft.start)
         self._start = draft.start
-        self._grammar = Grammar()
+        self._grammar = Grammar(reminiscing=self.wishes.reminiscing)
         self._names: tuple[tuple[object, ...], Names] | None = None
         self._topic = ""
         self._latest = ""
         self._remote_before = False
+        self._said: list[Token] | None = None  # the player's speech, while they have the floor
+        self._after_roll = len(draft.rolls) > draft.rolls_told
+        self.product = self.wishes.product
         # Whether anything so far has put a voice at a distance: a radio, a tannoy, the next room.
         self.remote = "remote" in find_cues(split_words(draft.typed))
         if addressed := person_meant(draft.typed, draft.world.here):
@@ -58,11 +61,15 @@ class Reader:
             *things.uses(tokens, cues),
             *self._travel(tokens, cues, world),
             *cast.fates(tokens, cues, self._latest),
-            *cast.deeds(tokens, cues),
-            *_health(cues),
+            *cast.deeds(cues),
+            *self._speech(sentence, tokens, cues),
+            *_health(cues, self.wishes),
             *(Claim(kind) for cue, kind in _PLAIN.items() if cue in cues),
-            *(Claim(kind, weight=hit.weight) for kind in _WEIGHED for hit in cues.get(kind, ())),
+            *(Claim("refusal", weight=hit.weight) for hit in cues.get("refusal", ())),
         ]
+        if self._after_roll:
+            claims.append(Claim("outcome", lean=_signs(cues, "success") - _signs(cues, "failure")))
+        self.product = things.product(tokens, cues) or self.product
         remote = "remote" in cues
         for claim in cast.presences(tokens, cues, world, present_tense=self._grammar.in_present_tense):
             if (claim.other == "near" and not remote) or not (remote or self._remote_before):
@@ -78,6 +85,16 @@ class Reader:
         if self._names is None or self._names[0] != version:
             self._names = version, Names(world, self._start)
         return self._names[1]
+
+    def _speech(self, sentence: Sentence, tokens: list[Token], cues: Cues) -> Iterator[Claim]:
+        quoted = [word for token in tokens if "QUOTE" in token.keys for word in split_words(token.text)]
+        nothing_else = all("QUOTE" in token.keys or not token.word[0].isalnum() for token in tokens)
+        carries_on = self._said is not None and nothing_else and sentence.gap == " "
+        self._said = (
+            [*(self._said or [])[-MAX_SAID:], *quoted] if carries_on else quoted if "speech" in cues else None
+        )
+        if self._said is not None:
+            yield from cast.speeches(self._said)
 
     def _travel(self, tokens: list[Token], cues: Cues, world: World) -> Iterator[Claim]:
         for hit in cues.get("enter", ()):
@@ -105,7 +122,18 @@ def _floor_number(token: Token, after: Token) -> int | None:
     return _ORDINALS.index(token.word) + 1 if token.word in _ORDINALS and after.word == "floor" else None
 
 
-def _health(cues: Cues) -> Iterator[Claim]:
+def _signs(cues: Cues, outcome: str) -> float:
+    """Capped, so that one florid sentence does not outweigh the rest of the passage."""
+    shown = sum(
+        1 if weight > MAYBE else 0.35
+        for _, weight in {(hit.end, hit.weight) for hit in cues.get(outcome, ())}
+    )
+    return min(2, shown + 1.5 * (f"{outcome}_named" in cues))
+
+
+def _health(cues: Cues, wishes: Wishes) -> Iterator[Claim]:
+    if "wound" in cues and wishes.person and "attack" in wishes.acts:
+        yield Claim("harm", wishes.person, "1")
     kinds: tuple[Kind, ...] = ("harm", "heal")
     for kind in kinds:
         for hit in cues.get(kind, ()):

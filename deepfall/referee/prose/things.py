@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from deepfall.referee.prose.claims import Claim, Kind
-from deepfall.referee.prose.patterns import MAYBE, Hit, word_class
+from deepfall.referee.prose.patterns import MAYBE, WATCH, Hit, word_class
 from deepfall.referee.prose.tokens import Token
 from deepfall.referee.prose.wishes import Wishes
 
-_CHANGES: tuple[Kind, ...] = ("take", "drop", "give", "consume")
+# What each wish comes to, if it is granted.
+_GRANTED: dict[str, Kind] = {"take": "take", "receive": "take", "drop": "drop", "give": "give", "consume": "consume",
+                             "use_up": "consume"}  # fmt: skip
+_UNDOINGS = {"kept_back": ("take",), "kept_hold": ("drop", "give", "consume"), "kept_out": ("move", "unlock")}
 Cues = dict[str, list[Hit]]
 
 
@@ -15,22 +18,42 @@ def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iter
     """`topic` is the thing last named, for "you hand it over"."""
     named = {token.ref for token in tokens if "ITEM" in token.keys}
     receiver = next((t.ref for t in tokens if t.keys & {"THEM", "@'s"} and t.word != "your"), wishes.person)
-    for kind in _CHANGES:
+    for wish, kind in _GRANTED.items():
         other = receiver if kind == "give" else ""
-        for hit in cues.get(kind, ()):
-            for item in _objects(tokens, hit) or filter(None, [topic]):
-                # Picking a thing up to look at it is not taking it.
-                if hit.weight > MAYBE or not wishes.passive:
+        for hit in cues.get(wish, ()):
+            latest = [topic, *(token.ref for token in tokens[: hit.at] if "ITEM" in token.keys)][-1]
+            for item in _objects(tokens, hit) or filter(None, [latest]):
+                # Picking a thing up to look at it, or to use it, is not taking it.
+                if hit.weight > MAYBE or not (
+                    wishes.passive or wishes.items.get(item, "take") != "take" or item in wishes.parts
+                ):
                     yield Claim(kind, item, other, hit.weight)
-        hits = cues.get(f"{kind}_asked", ())
-        for item, wanted in wishes.items.items():
-            fitting = [hit for hit in hits if item in (_objects(tokens, hit) or [item])]
-            if wanted == kind and fitting and (item in named or not named or item == topic):
-                yield Claim(kind, item, other, max(hit.weight for hit in fitting))
+        for item in (item for item, wanted in wishes.items.items() if wanted == wish):
+            fitting = [
+                hit for hit in cues.get(f"{wish}_asked", ()) if item in (_objects(tokens, hit) or [item])
+            ]
+            if fitting and (item in named or not named or item == topic):
+                yield Claim(
+                    kind, item, other, MAYBE if item in wishes.guessed else max(hit.weight for hit in fitting)
+                )
     if len(wishes.parts) > 1 and "craft_asked" in cues:
         yield Claim("craft", other=",".join(wishes.parts))
-    if "undone" in cues:
-        yield Claim("undone")
+    for hit in cues.get("acquire", ()):
+        phrase = _phrase_after(tokens, hit.end - 1)
+        if phrase and not any(token.ref for token in phrase) and not phrase[-1].keys & word_class("trifles"):
+            asked = (
+                "take" in wishes.acts
+                and phrase[-1].keys & wishes.said
+                and hit.tokens[0].keys & word_class("stow")
+            )
+            yield Claim("acquire", " ".join(token.text for token in phrase), "asked" if asked else "", WATCH)
+    yield from (Claim("undone", kind) for cue, kinds in _UNDOINGS.items() if cue in cues for kind in kinds)
+
+
+def product(tokens: list[Token], cues: Cues) -> str:
+    """What the sentence calls a thing that has just been made."""
+    phrases = (_phrase_after(tokens, hit.end) for hit in cues.get("made", ()))
+    return next((" ".join(token.text for token in phrase) for phrase in phrases if 0 < len(phrase) < 5), "")
 
 
 def uses(tokens: list[Token], cues: Cues) -> Iterator[Claim]:
@@ -46,7 +69,10 @@ def uses(tokens: list[Token], cues: Cues) -> Iterator[Claim]:
         phrase = _phrase_after(tokens, start)
         if known := next((token for token in phrase if "ITEM" in token.keys), None):
             yield Claim("use", known.ref, "kit")
-        elif phrase and not any(token.keys & (word_class("trifles") | word_class("kit")) for token in phrase):
+        elif phrase and (
+            "NOTABLE" in phrase[-1].keys
+            or not any(t.keys & (word_class("trifles") | word_class("kit")) for t in phrase)
+        ):
             yield Claim("use", " ".join(token.text for token in phrase), "kit")
 
 

@@ -9,8 +9,10 @@ from deepfall.referee.sentences import Sentence
 from deepfall.world.names import TITLES, heads, stem, words
 from deepfall.world.state import PLAYER, World
 
-_SPEECH = re.compile(r"""(?<!\w)["“][^"”]*(?:["”]|$)|(?<![^\s(*])['‘](?=[A-Z]).*?(?<=[.,!?…—-])['’]""")
-_TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[,;:()—–.!?{]|(?<= )-(?= )|--")
+_SPEECH = re.compile(
+    r"""(?<!\w)["“][^"”]*(?:["”]|$)|(?<![^\s(*—])(?:‘|'(?=[A-Z])|(?<=, )').*?(?<=[.,!?…—”-])['’](?!\w)"""
+)
+_TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[,;:()—–.!?{\[]|(?<= )-(?= )|--")
 _CONTRACTED = {"n't": "not", "'re": "are", "'ll": "will", "'d": "would", "'ve": "have", "'m": "am"}
 _IRREGULAR = {"won't": ("will", "not"), "can't": ("can", "not"), "cannot": ("can", "not"), "it's": ("it", "is"),
               "that's": ("that", "is"), "he's": ("he", "is"), "she's": ("she", "is"), "there's": ("there", "is"),
@@ -114,6 +116,13 @@ class Names:
                     first -= 1
                 while first < end and not tokens[first].plain:
                     first += 1
+                if (
+                    kind == "PERSON"
+                    and first
+                    and stems[first - 1] in TITLES
+                    and tokens[first - 1].text.istitle()
+                ):
+                    first -= 1
                 if (fit := _fit(kind, own, tokens, first, end)) > best:
                     best, start, token.ref, mark = fit, first, ref, kind
             if best:

@@ -1,5 +1,6 @@
 """What the player's line asked for, in the world's terms. Prose is read in its light."""
 
+import re
 from dataclasses import dataclass, field
 
 from deepfall.language.intents import Intent, acts_named, read_intents
@@ -8,12 +9,15 @@ from deepfall.world.names import words
 from deepfall.world.state import World
 
 _PASSIVE = frozenset({"look", "sense", "wait", "rest", "inventory", "search"})
-_GAINS = frozenset({"take", "steal", "wear", "trade", "talk", "persuade", "threaten", "say", "search"})
+_REMEMBERING = frozenset({"remember", "recall", "reminisce", "reflect", "memory"})
+# What each act wants done to a thing that is not carried, and to one that is.
+_GAINS = {"take": "take", "steal": "take", "wear": "take", "trade": "take", "search": "take", "consume": "consume",
+          "heal": "consume", "talk": "receive", "persuade": "receive", "threaten": "receive", "say": "receive"}  # fmt: skip
 _PARTINGS = {
+    "give": "give",
     "drop": "drop",
     "throw": "drop",
     "trade": "drop",
-    "give": "give",
     "consume": "consume",
     "heal": "consume",
 }
@@ -23,11 +27,17 @@ _PARTINGS = {
 class Wishes:
     acts: frozenset[str]
     vague: bool  # part of the line could not be read, so it may have asked for anything
-    passive: bool  # it only looks, waits or asks
-    items: dict[str, str] = field(default_factory=dict)  # item -> take, drop, give or consume
+    passive: bool  # it only looks, waits or asks a question
+    reminiscing: bool = False
+    items: dict[str, str] = field(
+        default_factory=dict
+    )  # item -> take, receive, drop, give, consume or use_up
+    guessed: frozenset[str] = frozenset()  # items whose wish rests on no verb of its own
     parts: tuple[str, ...] = ()  # things to be made into something
+    product: str = ""  # and what it is to be called
     person: str = ""
     room: str = ""
+    said: frozenset[str] = frozenset()
 
 
 def read_wishes(typed: str, world: World) -> Wishes:
@@ -36,28 +46,64 @@ def read_wishes(typed: str, world: World) -> Wishes:
     acts = acts_named(typed)
     person = person_meant(typed, world.company)
     items: dict[str, str] = {}
+    guessed: set[str] = set()
     for intent in intents:
-        items = _items(intent, acts, world, to_someone=person is not None) | items
+        wanted = _items(intent, world, to_someone=person is not None)
+        if intent.act in ("other", "say"):
+            guessed |= wanted.keys() - items.keys()
+            items = wanted | items
+        else:
+            guessed -= wanted.keys()
+            items |= wanted
     rooms = mentioned(typed, [world.rooms[way.to] for way in world.room.exits])
-    parts = mentioned(typed, world.to_hand) if "craft" in acts else []
+    passive = all(map(_is_passive, intents))
+    product = re.search(
+        r"\b(?:make|into|build|craft|form) an? ([\w' -]+?)(?= (?:from|out|with|using|by|and|so)\b|[^\w' -]|$)",
+        typed,
+    )
     return Wishes(
         acts=acts,
         vague=any(
             intent.act == "other" or (intent.act == "say" and not intent.question) for intent in intents
         ),
-        passive=all(intent.act in _PASSIVE or intent.question or intent.verb == "ask" for intent in intents),
+        passive=passive,
+        reminiscing=bool(
+            _REMEMBERING.intersection(words(typed)) or re.search(r"\bthink (?:back|about|of)", typed)
+        ),
         items=items,
-        parts=tuple(item.id for item in parts),
+        guessed=frozenset(guessed),
+        parts=tuple(item.id for item in mentioned(typed, world.to_hand)) if "craft" in acts else (),
+        product=product[1] if product else "",
         person=person.id if person else "",
-        room=rooms[0].id
-        if rooms and not all(i.act in _PASSIVE - {"look"} or i.question for i in intents)
-        else "",
+        room=rooms[0].id if rooms and _names_a_destination(typed, intents, rooms[0].name) else "",
+        said=frozenset(words(typed)),
     )
 
 
-def _items(intent: Intent, acts: frozenset[str], world: World, *, to_someone: bool) -> dict[str, str]:
+def _is_passive(intent: Intent) -> bool:
+    requests = re.search(r"\b(?:for|to|if i)\b", intent.rest) is not None
+    return intent.act in _PASSIVE or intent.question or (intent.verb == "ask" and not requests)
+
+
+def _names_a_destination(typed: str, intents: list[Intent], room: str) -> bool:
+    """Not when the room is only asked about, or shares a word with the thing being handled."""
+    if all(
+        intent.question or intent.act in _PASSIVE - {"look", "search"} or intent.act == "talk"
+        for intent in intents
+    ):
+        return False
+    return set(words(room)) <= set(words(typed)) or not all(
+        i.act in {*_GAINS, *_PARTINGS, "look"} - {"say"} for i in intents
+    )
+
+
+def _items(intent: Intent, world: World, *, to_someone: bool) -> dict[str, str]:
     about = world.items_at(world.player.room) + world.held_here
-    named = mentioned(intent.text, world.inventory + about)
+    # The tool in "hit it with the pole" is not what the verb is done to.
+    named = mentioned(
+        intent.text if intent.act in ("use", "heal", "trade") else intent.text.partition(" with ")[0],
+        world.inventory + about,
+    )
     if intent.act in ("take", "steal", "search") and not named:
         holder = person_meant(intent.text, world.here)
         everything = {"all", "everything"} & set(words(intent.rest))
@@ -65,15 +111,16 @@ def _items(intent: Intent, acts: frozenset[str], world: World, *, to_someone: bo
             world.items_at(holder.id) if holder else world.items_at(world.player.room) if everything else []
         )
     # With no verb to go on, any word of the line may say what is wanted.
-    meant = [intent.act] if intent.act not in ("other", "say", "use") else sorted(acts)
+    unread = intent.act in ("other", "say")
+    meant = {intent.act} | (acts_named(intent.text) if unread else set())
     wanted = {}
     for item in named:
-        parting = next((_PARTINGS[act] for act in meant if act in _PARTINGS), None)
-        if item in about and parting != "consume":
-            if _GAINS.intersection(meant) or intent.act == "other":
-                wanted[item.id] = "take"
-        elif parting:
-            wanted[item.id] = "give" if to_someone and "trade" in meant else parting
-        elif intent.act in ("other", "use"):
-            wanted[item.id] = "give" if to_someone and intent.act == "other" else "consume"
+        table = _GAINS if item in about else _PARTINGS
+        wish = next((wish for act, wish in table.items() if act in meant), None)
+        if item in about and intent.act == "other" and not wish:
+            wish = "receive"
+        elif item not in about and to_someone and ("trade" in meant or (unread and not wish)):
+            wish = "give"
+        if wish or intent.act in ("other", "use"):
+            wanted[item.id] = wish or "use_up"
     return wanted

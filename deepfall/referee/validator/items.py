@@ -19,6 +19,7 @@ from deepfall.world.names import find, find_person, likeness, the
 from deepfall.world.state import NOWHERE, PLAYER, TRAITS, Item, Person, World
 
 MAX_NAME = 60
+MAX_GIVEN_TRAITS = 3
 How = Literal["take", "drop", "give", "consume", "craft"]
 
 
@@ -30,7 +31,7 @@ def prop(draft: Draft, tag: Tag) -> Draft:
         raise Illegal(
             "phantom_item", f"{the(name)} is not everyday stuff ({kind}), so it cannot just turn up."
         )
-    traits = tuple(trait for trait in traits_of(name) if trait != "healing")
+    traits = tuple(trait for trait in _given_traits(tag, name) if trait not in ("healing", "valuable"))
     return _make(draft, "prop", Item("", name, world.player.room, "", traits, rules.power_of(traits, 1)))
 
 
@@ -46,8 +47,7 @@ def discover(draft: Draft, tag: Tag) -> Draft:
         raise Illegal("phantom_item", f"{the(name)} is the key to a lock, and there is only one.")
     if not rules.finds_left(world):
         raise Illegal("phantom_item", "This floor has no notable finds left; only everyday things turn up.")
-    asked = [trait for trait in re.findall(r"[a-z]+", tag["traits"].lower()) if trait in TRAITS]
-    traits = _traits([*asked, *traits_of(name)])
+    traits = _given_traits(tag, name)
     power = rules.power_of(traits, rules.power_cap(world.floor.number))
     draft = draft.do(Tallied(f"finds:{world.floor.number}"))
     return _make(draft, "find", Item("", name, world.player.room, "", traits, power))
@@ -62,7 +62,10 @@ def take(draft: Draft, tag: Tag) -> Draft:
     fresh = [item for item in world.inventory if _moved(draft, item)]
     item = find(name, fresh + about + world.inventory)
     if item is None:
-        if not notable(name) and any(likeness(name, thing) > 1 for thing in world.room.scenery):
+        # Only the guardian writes `new`: the parser drops it.
+        if not notable(name) and (
+            tag["new"] or any(likeness(name, thing) > 1 for thing in world.room.scenery)
+        ):
             return take(prop(draft, tag), tag)
         if owner := find_person(tag["from"], world.known):
             present(draft, owner.name, dead_too=True)
@@ -143,6 +146,11 @@ def _name(text: str) -> str:
 
 def _traits(traits: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(traits))[: rules.MAX_TRAITS]
+
+
+def _given_traits(tag: Tag, name: str) -> tuple[str, ...]:
+    asked = [trait for trait in re.findall(r"[a-z]+", tag["traits"].lower()) if trait in TRAITS]
+    return _traits([*asked, *traits_of(name)])[:MAX_GIVEN_TRAITS]
 
 
 def _is_a_key(world: World, name: str) -> bool:

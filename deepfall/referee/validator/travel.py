@@ -12,13 +12,7 @@ from deepfall.world.state import Exit
 
 def move(draft: Draft, tag: Tag) -> Draft:
     way = _way(draft, tag["to"])
-    if way is None:
-        return draft
-    shown = {draft.start.player.room, *(way.to for way in draft.start.room.exits)}
-    draft = rules.enter(draft, way)
-    if way.to in shown:
-        return draft
-    return draft.state("arrived", f"The player is now in {draft.world.room.name}.", way.to)
+    return rules.enter(draft, way) if way else draft
 
 
 def unlock(draft: Draft, tag: Tag) -> Draft:
