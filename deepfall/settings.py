@@ -15,7 +15,7 @@ Provider = Literal["offline", "anthropic", "openai", "gemini", "local", "relay"]
 PROVIDERS: tuple[Provider, ...] = get_args(Provider)
 
 # These belong to one provider, and must not follow the player (or a key) to another.
-PER_PROVIDER = ("model", "utility_model", "base_url", "context_window")
+PER_PROVIDER = ("model", "utility_model", "base_url", "context_window", "guided")
 
 
 def _url(value: str) -> str:
@@ -50,6 +50,7 @@ class Settings(BaseModel):
     utility_model: str | None = None
     base_url: Annotated[str, AfterValidator(_url)] | None = None
     context_window: int | None = Field(default=None, ge=2048)
+    guided: bool = False
     timeout: float | None = Field(default=None, gt=0, le=86_400)
     reconcile: Annotated[Literal["always", "on-doubt", "never"], AnyCase] = "on-doubt"
     prompts: Folder | None = None
@@ -132,6 +133,6 @@ def save_provider(settings: Settings) -> None:
         table = tables.setdefault(settings.provider, tomlkit.table())
         for name in PER_PROVIDER:
             table.pop(name, None)
-            if (value := getattr(settings, name)) is not None:
+            if value := getattr(settings, name):
                 table[name] = value
     write_atomically(path, tomlkit.dumps(config))

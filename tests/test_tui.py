@@ -143,6 +143,18 @@ async def test_a_key_in_the_environment_is_offered_and_not_used_unasked(server, 
         screen = await open_provider(pilot, "anthropic", server.url)
         await press(pilot, "#test", "tick the box")
         assert server.requests == []
-        screen.query_one(Checkbox).value = True
+        screen.query_one("#offer", Checkbox).value = True
         await press(pilot, "#test", "It works")
         assert "found-dummy" in str(server.requests[0].headers)
+
+
+async def test_a_local_model_is_auditioned_before_it_is_used(server):
+    server.say("ready", *["I am a helpful cave."] * 3)
+    app = DeepfallApp(Settings())
+    async with app.run_test() as pilot:
+        screen = await open_provider(pilot, "local", server.url)
+        await press(pilot, "#use", "so it needs guided mode")
+        assert app.settings.provider == "offline"
+        screen.query_one("#use").press()
+        await until(pilot, lambda: app.settings.provider == "local")
+    assert load_settings().guided

@@ -20,7 +20,7 @@ MODELS_SHOWN = 30
 @provider_options
 @themes_option
 def doctor(**flags: object) -> None:
-    """Show the settings in force, and test the chosen provider with one very short request.
+    """Show the settings in force, and test the chosen provider with a few short requests.
 
     \b
     Example:
@@ -77,6 +77,7 @@ def _try_provider(settings: Settings) -> None:
     from deepfall.llm.client import Client
     from deepfall.llm.failures import ProviderError
     from deepfall.llm.keys import key_variable, stored_key
+    from deepfall.studio.audition import audition
     from deepfall.studio.checkup import hourly_cost, try_model
 
     client = Client(settings)
@@ -92,6 +93,11 @@ def _try_provider(settings: Settings) -> None:
     for model in dict.fromkeys((client.model, client.utility_model)):
         checkup = try_model(client, model)
         _row("test", f"OK: {model} answered in {checkup.seconds:.1f} s")
+    if settings.provider == "local":
+        try:
+            _row("tags", f"{(result := audition(client))}{' Play with --guided.' * result.guided}")
+        except ProviderError as error:
+            _row("tags", f"not tried: {error}")
     _row("window", f"{client.context_window:,} tokens")
     _row("cost", hourly_cost(settings, client.model))
 

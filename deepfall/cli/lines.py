@@ -33,6 +33,7 @@ def play_lines(settings: Settings, launch: Launch, *, as_json: bool) -> None:
             printer.replay(game.recent[-1], game.world)
         if not as_json:
             printer.show(Notice("info", f"Saving to {game.campaign.path}. /help lists the commands."))
+        game.narrator.warm_up()
         printer.ready(game.world)
         for line in _read_lines():
             if one_line(line) and not _submit(game, line, printer):

@@ -40,6 +40,9 @@ _PROVIDER_OPTIONS = (
         help="When the utility model reads a passage.",
     ),
     click.option("--relay-dir", type=PATH, metavar="DIR", help="Where the relay provider keeps its files."),
+    click.option(
+        "--guided/--no-guided", default=None, help="For a model that cannot write tags: it only retells."
+    ),
     prompts_option,
 )
 

@@ -23,7 +23,10 @@ def prompt() -> None:
 @prompt.command()
 @click.argument("save", type=PATH, required=False)
 @click.option(
-    "--job", type=click.Choice(["narrate", "continue", "reconcile"]), default="narrate", show_default=True
+    "--job",
+    type=click.Choice(["narrate", "continue", "reconcile", "guided"]),
+    default="narrate",
+    show_default=True,
 )
 @click.option("--turn", type=int, help="A turn of SAVE. By default, the next one.")
 @click.option("--input", "typed", help="What the player types.")

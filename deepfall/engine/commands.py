@@ -73,6 +73,14 @@ def _narrator(game: Game, argument: str) -> Result:
     return Result(text, switched=bool(provider))
 
 
+def _guided(game: Game, argument: str) -> Result:
+    guided = argument.lower() != "off"
+    game.switch_narrator(game.settings.model_copy(update={"guided": guided}))
+    return Result(
+        "Guided mode is on. /guided off ends it." if guided else "Guided mode is off.", switched=True
+    )
+
+
 def _help(game: Game, argument: str) -> Result:
     lines = [f"{command.usage:<28}{command.help}" for command in COMMANDS.values()]
     intro = "Type what you do or say, in your own words. Find the boss, beat them by force or argument, and go down."
@@ -99,6 +107,7 @@ COMMANDS = {
     "retry": Command("/retry", "Have the last turn told again, with the same dice.", None),
     "fork": Command("/fork [NAME]", "Carry on in a copy of this campaign.", _fork),
     "narrator": Command("/narrator [PROVIDER [MODEL]]", "Change who tells the story.", _narrator),
+    "guided": Command("/guided [off]", "Have a weak model only retell what the rules decide.", _guided),
     "quit": Command("/quit", "Leave. Every turn is already saved.", lambda game, argument: Result(quit=True)),
 }
 _ALIASES = {"i": "inventory", "inv": "inventory", "?": "help", "exit": "quit", "q": "quit", "provider": "narrator",

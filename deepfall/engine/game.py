@@ -6,8 +6,8 @@ from pathlib import Path
 from threading import Event
 from typing import Self
 
-from deepfall.engine import saves
-from deepfall.engine.output import Listener, ignore
+from deepfall.engine import guided, saves
+from deepfall.engine.output import Listener, Notice, ignore
 from deepfall.engine.turn import TurnRunner
 from deepfall.errors import DeepfallError
 from deepfall.floors.contestants import make_contestant
@@ -41,6 +41,7 @@ class Game:
         self.campaign = campaign
         self.settings = settings
         self.narrator = narrator
+        self._offered = False
         self._used: dict[str, Settings] = {settings.provider: settings}
         self.recent = campaign.turns(RECENT_TURNS)
 
@@ -94,6 +95,9 @@ class Game:
             raise DeepfallError(f"{ending} Use /undo to go back a turn, or start a new campaign.")
         turn = self._run(one_line(line), self.world, self.recent, listener, cancel)
         self.recent = [*self.recent[1 - RECENT_TURNS :], turn]
+        if turn.model and not (self.settings.guided or self._offered) and guided.repairs_pile_up(self.recent):
+            self._offered = True
+            listener(Notice("info", guided.OFFER))
         return turn
 
     def undo(self) -> Turn:
@@ -141,7 +145,7 @@ class Game:
             beat, listener, reconcile=self.settings.reconcile, kept=again.rolls if again else ()
         )
         try:
-            turn = runner.play(typed, self.narrator)
+            turn = runner.play(typed, self.narrator, guided=self.settings.guided)
         except (DeepfallError, Cancelled):
             self.campaign.record_calls(beat.errand.calls)
             raise

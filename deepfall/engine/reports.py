@@ -15,7 +15,7 @@ def narrator(settings: Settings) -> str:
     if settings.provider in ("offline", "relay"):
         return settings.provider
     model = endpoint_for(settings).model
-    return f"{settings.provider} ({model})" if model else settings.provider
+    return settings.provider + f" ({model})" * bool(model) + ", guided" * settings.guided
 
 
 def standing(person: Person) -> str:

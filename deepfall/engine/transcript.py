@@ -31,6 +31,14 @@ class Transcript:
         self.parts.append(part)
         self._listener(part)
 
+    def repeat(self, other: "Transcript") -> None:
+        """Show what was only rehearsed."""
+        for part in other.parts:
+            if part.kind == "prose":
+                self.prose(Sentence(part.text, "\n\n"), part.narrator)
+            elif part not in self.parts:
+                self.show(part)
+
     def record(self, told: str, check: Tag | None = None, roll: str = "") -> None:
         """Keeps the tagged text for later prompts: one entry for each stretch between rolls."""
         earlier = self.told.pop().text if self.told and not self.told[-1].roll else ""

@@ -1,17 +1,17 @@
 """One turn: the narrator speaks, the referee rules, the dice interrupt, and the engine has the last word."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from deepfall.engine.output import Listener, Notice
+from deepfall.engine.output import Listener, Notice, ignore
 from deepfall.engine.transcript import Transcript
 from deepfall.errors import DeepfallError
 from deepfall.language.mentions import person_meant
 from deepfall.llm.failures import Cancelled, ProviderError
 from deepfall.narrators.base import Beat, Narrator, News, Telling
 from deepfall.narrators.offline import OfflineNarrator
-from deepfall.referee.passage import Passage, Ruling
+from deepfall.referee.passage import Passage, Ruling, Tagging
 from deepfall.referee.tags import tag
 from deepfall.show import audience
 from deepfall.store.records import Part, Turn, Verdict
@@ -29,6 +29,7 @@ _INTERRUPTS = frozenset({"descended", "killed", "died", "won"})
 # If one of these goes untold, the story does not miss it.
 _MINOR = frozenset({"wounded", "swayed", "snubbed", "unlocked"})
 _OFFLINE = OfflineNarrator()
+_STANDING_IN = Notice("warning", "The model could not finish this turn. The offline narrator is standing in.")
 
 
 class TurnRunner:
@@ -40,6 +41,7 @@ class TurnRunner:
         self.beat = beat
         self._listener = listener
         self._reconcile = reconcile
+        self._tagging: Tagging = "some"
         self._kept = list(kept)
         self._max_checks = len(kept) or MAX_CHECKS
         self._transcript = Transcript(listener)
@@ -55,28 +57,55 @@ class TurnRunner:
         self._drive(_OFFLINE, _OFFLINE.close(beat, [Fact("descended", "")], unfinished=False))
         return self._record("", _OFFLINE)
 
-    def play(self, typed: str, narrator: Narrator) -> Turn:
+    def play(self, typed: str, narrator: Narrator, *, guided: bool = False) -> Turn:
+        beat = self.beat
+        if guided and narrator.name != _OFFLINE.name:
+            self._play_guided(narrator)
+        else:
+            self._play(narrator)
+        beat.draft = audience.react(beat.draft, [turn.input for turn in beat.recent[-6:]])
+        return self._record(typed, narrator)
+
+    def _play(self, narrator: Narrator) -> None:
         beat = self.beat
         try:
             finished = self._drive(narrator, narrator.narrate(beat))
             if not finished:
-                self._listener(
-                    Notice(
-                        "warning",
-                        "The model could not finish this turn. The offline narrator is standing in.",
-                    )
-                )
+                self._listener(_STANDING_IN)
                 if not self._has_acted():
                     finished = self._drive(_OFFLINE, _OFFLINE.narrate(beat))
         except (DeepfallError, Cancelled) as failure:
-            if not self._transcript.parts:
-                raise
+            self._survive(failure)
             finished = False
-            if isinstance(failure, DeepfallError):
-                self._listener(Notice("error", f"{failure} The offline narrator is closing this turn."))
         self._close(unfinished=not finished or not self._transcript.narration)
-        beat.draft = audience.react(beat.draft, [turn.input for turn in beat.recent[-6:]])
-        return self._record(typed, narrator)
+
+    def _play_guided(self, narrator: Narrator) -> None:
+        """The offline narrator plays the turn unheard, and the model retells it."""
+        beat, live = self.beat, self._transcript
+        self._transcript = rehearsal = Transcript(ignore)
+        self._play(_OFFLINE)
+        self._transcript, self._tagging, finished = live, "none", False
+        # A new floor or an ending is a set piece, and is better as written.
+        if not beat.draft.did(Descended) and beat.draft.world.status == "playing":
+            for roll in beat.draft.rolls:
+                live.show(Part("roll", str(roll)))
+            beat.draft = replace(beat.draft, rolls_told=0)
+            try:
+                finished = self._drive(narrator, narrator.retell(beat, rehearsal.narration))
+                if not finished:
+                    self._listener(_STANDING_IN)
+            except (DeepfallError, Cancelled) as failure:
+                self._survive(failure)
+        if not finished:
+            live.repeat(rehearsal)
+        live.told = rehearsal.told
+
+    def _survive(self, failure: DeepfallError | Cancelled) -> None:
+        """Once something has been shown, the turn has to be finished somehow."""
+        if not self._transcript.parts:
+            raise failure
+        if isinstance(failure, DeepfallError):
+            self._listener(Notice("error", f"{failure} The offline narrator is closing this turn."))
 
     def _drive(self, narrator: Narrator, telling: Telling) -> bool:
         """False if the narrator had to be given up on."""
@@ -107,12 +136,12 @@ class TurnRunner:
             partial(transcript.prose, narrator=narrator.name),
             reconciler=partial(narrator.reconcile, errand=beat.errand) if ask else None,
             always_ask=self._reconcile == "always",
-            fully_tagged=not model,
+            tagging=self._tagging if model else "all",
             already_shown=frozenset(text for text in transcript.sentences if model and len(text) > 12),
         )
         cut = False
         try:
-            _pour(reply, passage)
+            passage.pour(reply)
             ruling = passage.finish()
         except (DeepfallError, Cancelled) as failure:
             ruling = passage.abandon()
@@ -223,15 +252,3 @@ class TurnRunner:
             cost_usd=None if None in costs else sum(filter(None, costs), 0.0),
             events=beat.draft.events,
         )
-
-
-def _pour(reply: Iterable[str], passage: Passage) -> None:
-    """Feeds the passage until it has heard enough, then hangs up."""
-    try:
-        for chunk in reply:
-            passage.feed(chunk)
-            if passage.stopped:
-                break
-    finally:
-        if isinstance(reply, Generator):
-            reply.close()

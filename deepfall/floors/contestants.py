@@ -10,8 +10,8 @@ from deepfall.floors.tables import Entry, ItemEntry
 from deepfall.text import inert, one_line
 from deepfall.world import rules
 from deepfall.world.dice import choose, shuffled
-from deepfall.world.names import words
 from deepfall.world.state import STATS, Player, Stat
+from deepfall.world.words import words
 
 MAX_LENGTH = 60
 

@@ -67,7 +67,9 @@ def acts_named(line: str) -> frozenset[str]:
     said = _WORD.findall(line.lower().replace("’", "'").replace("-", " "))
     found = {intent.act for intent in read_intents(line) if not intent.negated}
     for start, word in enumerate(said):
-        if len(word) > 1 and not (start and said[start - 1] in ("the", "a", "don't", "dont", "not", "never")):
+        if len(word) > 1 and not (
+            start and said[start - 1] in ("the", "a", "my", "his", "her", "don't", "dont", "not", "never")
+        ):
             found.add(ACTS.get(opening([base_verb(word) or word, *said[start + 1 : start + 4]], ACTS), ""))
     return frozenset(found - {""})
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from deepfall.files import read_toml
-from deepfall.world.names import heads, stem, words
+from deepfall.world.words import heads, stem, words
 
 Phrase = tuple[str, ...]
 

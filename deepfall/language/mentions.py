@@ -7,8 +7,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from deepfall.language.lexicon import FUNCTION_WORDS, VERBS, base_verb
-from deepfall.world.names import TITLES, N, heads, stem, words
+from deepfall.world.names import N
 from deepfall.world.state import Person, World
+from deepfall.world.words import TITLES, heads, stem, words
 
 _PRONOUNS = {"him": "he", "he": "he", "his": "he", "man": "he", "bloke": "he", "guy": "he",
              "her": "she", "she": "she", "woman": "she", "lady": "she"}  # fmt: skip

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Event
@@ -62,6 +63,15 @@ class Client:
     def context_window(self) -> int:
         ask = self.endpoint.provider == "local" and not self.settings.context_window
         return (self._backend.context_window(self.model) if ask else None) or self.endpoint.context_window
+
+    def forget_window(self) -> None:
+        with suppress(AttributeError):
+            del self.context_window
+
+    def warm_up(self) -> None:
+        """Importing an SDK and the price list takes seconds."""
+        self._options(Request("", "", (), 0))
+        cost_of(Usage(), self.settings, self.endpoint.model)
 
     def models(self) -> list[str]:
         try:

@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import jinja2
@@ -47,6 +48,13 @@ class Templates:
         except Exception as error:  # a template can raise whatever its expressions can
             raise DeepfallError(self.describe(error, name)) from None
         return re.sub(r"\n{3,}", "\n\n", "".join(parts)).strip()
+
+    def compile_all(self) -> None:
+        for name in self.paths:
+            with suppress(
+                jinja2.TemplateError, DeepfallError
+            ):  # reported, with its line, if it is ever rendered
+                self.environment.get_template(name)
 
     def source(self, name: str) -> str:
         return read_text(self.paths[name])

@@ -7,6 +7,7 @@ from deepfall.world import rules
 from deepfall.world.draft import Draft
 from deepfall.world.names import called
 from deepfall.world.state import LAST_FLOOR, Exit, Item, Person, World
+from deepfall.world.words import words
 
 Variables = dict[str, Any]
 
@@ -68,6 +69,7 @@ def scene_variables(draft: Draft) -> Variables:
             "scenery": room.scenery,
             "things": _items(world.items_at(room.id)),
             "stairs": world.stairs_here,
+            "named_earlier": [word for word in dict.fromkeys(words(draft.typed)) if word in room.noticed],
         },
         "exits": [_exit(world, way) for way in room.exits],
         "other_rooms": [

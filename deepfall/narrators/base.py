@@ -50,5 +50,11 @@ class Narrator(Protocol):
 
     def narrate(self, beat: Beat) -> Telling: ...
 
+    def retell(self, beat: Beat, notes: str) -> Telling:
+        """Guided mode: the turn has been resolved, and these notes say how."""
+
+    def warm_up(self) -> None:
+        """Do any slow loading now, so that the first turn does not wait for it. Sends nothing."""
+
     def reconcile(self, question: Question, errand: Errand) -> Opinion | None:
         """A second opinion on a passage, if this narrator has anyone to ask."""

@@ -17,6 +17,7 @@ from deepfall.world.draft import Draft
 
 SMALLEST_WINDOW = 2048
 OPINION_TOKENS = 600
+GUIDED_TOKENS = 200
 
 
 class ModelNarrator:
@@ -49,6 +50,21 @@ class ModelNarrator:
                 if error.kind != "overflow" or window <= SMALLEST_WINDOW:
                     raise
                 client.context_window = _smaller_window(messages)
+
+    def retell(self, beat: Beat, notes: str) -> Telling:
+        news, shown = News(cut=True), ""
+        while news.faults or (news.cut and not shown):  # a small model that runs on has said enough
+            messages = tuple(
+                prompting.guided_messages(self._templates, beat.draft, notes, shown, news.faults)
+            )
+            news = yield self.client.stream(
+                Request("narrate", self.client.model, messages, GUIDED_TOKENS), beat.errand
+            )
+            shown = f"{shown} {news.told}".strip()
+
+    def warm_up(self) -> None:
+        self.client.warm_up()
+        self._templates.compile_all()
 
     def reconcile(self, question: Question, errand: Errand) -> Opinion | None:
         client = self.client

@@ -7,6 +7,7 @@ from deepfall.llm.templates import Templates
 from deepfall.memory.briefing import Variables, floor_variables, scene_variables
 from deepfall.memory.context import is_compact, narration_prompt
 from deepfall.narrators.base import Beat, News
+from deepfall.referee.faults import Fault
 from deepfall.referee.opinion import Question
 from deepfall.referee.tags import SPECS
 from deepfall.text import inert
@@ -36,12 +37,22 @@ def news_messages(templates: Templates, draft: Draft, news: News, window: int) -
         "roll": roll
         and {"sum": str(roll), "purpose": roll.check.purpose, "success": roll.success, "die": roll.die},
         "facts": [{"kind": fact.kind, "text": fact.text} for fact in news.facts],
-        "faults": [{"name": fault.name, "reason": fault.reason, "text": fault.text} for fault in news.faults],
+        "faults": _faults(news.faults),
         "no_dice": news.no_dice,
         "cut": news.cut,
     }
     told = [Message("assistant", "told", news.told)] if news.told else []
     return [*told, Message("user", "news", templates.render("narrate/news.j2", variables))]
+
+
+def guided_messages(
+    templates: Templates, draft: Draft, notes: str, shown: str = "", faults: Sequence[Fault] = ()
+) -> list[Message]:
+    variables = _scene(draft) | {"compact": True, "notes": notes, "shown": shown, "faults": _faults(faults)}
+    return [
+        Message("system", "rules", templates.render("guided/system.j2", _shared())),
+        Message("user", "notes", templates.render("guided/turn.j2", variables)),
+    ]
 
 
 def reconcile_messages(templates: Templates, question: Question) -> list[Message]:
@@ -59,6 +70,10 @@ def reconcile_messages(templates: Templates, question: Question) -> list[Message
         Message("system", "rules", templates.render("reconcile/system.j2", _shared())),
         Message("user", "passage", templates.render("reconcile/passage.j2", variables)),
     ]
+
+
+def _faults(faults: Sequence[Fault]) -> list[Variables]:
+    return [{"name": fault.name, "reason": fault.reason, "text": fault.text} for fault in faults]
 
 
 def _shared(kept: Sequence[Check] = ()) -> Variables:

@@ -80,7 +80,7 @@ def read_cases(path: Path) -> Iterator[Case]:
 
 
 def rule_on(case: Case, reconciler: Reconciler | None = None, *, always_ask: bool = False) -> Ruling:
-    passage = Passage(draft_of(case), lambda sentence: None, reconciler=reconciler, always_ask=always_ask)
+    passage = Passage(draft_of(case), reconciler=reconciler, always_ask=always_ask)
     passage.feed(case.narration)
     return passage.finish()
 

@@ -5,8 +5,9 @@ from deepfall.language.mentions import mentioned, person_meant
 from deepfall.referee.tags import Tag
 from deepfall.world.dice import GOALS, TARGETS, Check, Difficulty, Goal
 from deepfall.world.draft import Draft
-from deepfall.world.names import find, find_person, words
+from deepfall.world.names import find, find_person
 from deepfall.world.state import STATS, Person, Room, Stat, World
+from deepfall.world.words import words
 
 _STATS: dict[str, Stat] = {
     **{stat: stat for stat in STATS},

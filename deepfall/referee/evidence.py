@@ -8,8 +8,10 @@ from deepfall.referee.prose.wishes import Wishes
 from deepfall.referee.tags import Tag
 from deepfall.world.draft import Draft
 from deepfall.world.events import HpChanged
+from deepfall.world.state import PLAYER
 
 CHANGES = frozenset({"take", "drop", "give", "consume", "craft", "move", "unlock"})
+_AT_SOMEONE = frozenset({"attack", "threat", "speech"})
 # How far a passage must lean against the roll to be blocked, doubted or held. One clear sign counts 1.
 _AGAINST_THE_ROLL = ((1.3, SURE), (0.65, MAYBE), (0.3, WATCH))
 TAG_LEAN = 0.6
@@ -56,9 +58,13 @@ class Evidence:
             if self._undone_at.get(claim.kind, -1) >= position or failed:
                 return 0
         elif claim.kind == "death":
-            total += MAYBE * any(
-                event.who == claim.about and event.change < 0 for event in draft.did(HpChanged)
-            )
-        elif self._wishes.vague and claim.kind in ("attack", "walk_out", "threat", "speech"):
+            hurt = any(event.who == claim.about and event.change < 0 for event in draft.did(HpChanged))
+            # An unhurt player dies figuratively all the time.
+            if claim.about == PLAYER and not hurt and claim.weight < SURE:
+                return MAYBE
+            total += MAYBE * hurt
+        elif self._wishes.vague and (
+            claim.kind == "walk_out" or (self._wishes.person and claim.kind in _AT_SOMEONE)
+        ):
             return MAYBE
         return min(SURE, total)

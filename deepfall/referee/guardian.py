@@ -7,14 +7,16 @@ and raises `Illegal` when it is a fault.
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from deepfall.language.lexicon import notable
 from deepfall.referee.faults import Illegal
 from deepfall.referee.prose.claims import Claim, Kind
 from deepfall.referee.prose.wishes import Wishes
 from deepfall.referee.tags import Tag, tag
 from deepfall.world.draft import Draft
 from deepfall.world.events import Descended, HpChanged, ItemMade, ItemMoved, PersonMoved, PlayerMoved
-from deepfall.world.names import find, find_person, heads, the
+from deepfall.world.names import find, find_person, the
 from deepfall.world.state import PLAYER
+from deepfall.world.words import heads, words
 
 # What a line must have asked for, in the broadest sense, before the prose may have the player do each of these.
 _TALK = {"talk", "persuade", "threaten", "say", "deal", "trade", "surrender"}
@@ -50,6 +52,17 @@ def check_agency(kind: Kind, wishes: Wishes) -> None:
         raise Illegal(
             "agency", f"The player did not choose to {deed}. Tell only what they typed, and what follows."
         )
+
+
+def check_choice(tag: Tag, scene: Scene) -> None:
+    """A tag can choose for the player too. A line that could not be read, or a roll, gets the benefit of the doubt."""
+    wishes = scene.wishes
+    if wishes.vague or (scene.draft.rolls and not wishes.passive):
+        return
+    if tag.name in ("move", "descend"):
+        check_agency("walk_out", wishes)
+    elif tag.name == "give" and not (wishes.items or wishes.said.intersection(words(tag["item"]))):
+        check_agency("give", wishes)
 
 
 def _agency(claim: Claim, scene: Scene) -> None:
@@ -116,7 +129,7 @@ def _use(claim: Claim, scene: Scene) -> Tag | None:
     if item is None:
         if len(scene.wishes.parts) > 1 and heads(claim.about) & heads(scene.product):
             return None
-        if claim.other != "kit" and any(claim.about in name for name in draft.world.room.scenery):
+        if claim.other != "kit" and not notable(claim.about) and draft.start.room.has(claim.about):
             return None
         raise Illegal("phantom_item", f"The player has no {claim.about}, and there is none in reach.")
     if any(event.item == item.id for event in draft.did(ItemMoved)) or any(i.id == item.id for i in reach):

@@ -6,6 +6,7 @@ result is the same however the stream is cut into chunks.
 
 import html
 import re
+from dataclasses import dataclass
 
 from deepfall.referee.tags import SPECS, Tag
 from deepfall.text import one_line, without_controls
@@ -39,17 +40,25 @@ _THOUGHTS = frozenset({"think", "thinking", "thought", "reasoning", "reflection"
 _ALIASES = {"name": ("item", "who"), "npc": ("who",), "amount": ("change",), "room": ("to",), "reason": ("for",),
             "target": ("who",), "user": ("from",), "message": ("text",), "parts": ("from",)}  # fmt: skip
 
-Piece = str | Tag
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    text: str  # an unknown or half-written tag
+
+
+Piece = str | Tag | Dropped
 
 
 class TagParser:
     def __init__(self) -> None:
         self._buffer = ""
         self._thought: re.Pattern[str] | None = None  # what will end the block being skipped
-        self.dropped: list[str] = []
 
     def feed(self, chunk: str) -> list[Piece]:
-        self._buffer += without_controls(chunk)
+        chunk = without_controls(chunk)
+        if not (self._buffer or self._thought or _START.search(chunk)):
+            return [chunk]
+        self._buffer += chunk
         return self._drain(final=False)
 
     def close(self) -> list[Piece]:
@@ -111,8 +120,7 @@ class TagParser:
             elif not final and re.fullmatch(r"[^<]*+(?:</?\w*+)?", text[size:]):
                 return None
         if attrs is None or not all(attrs.get(attr) for attr in SPECS[name].needs):
-            self.dropped.append(one_line(text[:size], MAX_VALUE))
-            return size, None
+            return size, Dropped(one_line(text[:size], MAX_VALUE))
         return size, Tag(name, attrs)
 
 

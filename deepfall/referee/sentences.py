@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from deepfall.referee.parser import Piece
 from deepfall.referee.tags import Tag
 
 MAX_SENTENCE = 600  # longer runs are cut at a space, so that prose with no full stop still streams
@@ -11,6 +10,8 @@ MAX_SENTENCE = 600  # longer runs are cut at a space, so that prose with no full
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Mx|Dr|St|Rev|Revd|Prof|Sgt|Capt|Cllr|vs|e\.g)|(?<!\w)[A-Z])\.$"
 )
+_RUN = re.compile(r"\s+|[^\W_]+|.")
+_LAST_MARKS = frozenset(".!?…*_)\"”’'")
 _WORDY = re.compile(r"""[^\s.…*_=#~-]""")  # a rule or a row of dots is not a sentence
 _ENDING = re.compile(r"""(?:[.!?…][*_)]*|\.["”’'][*_)]*)$""")
 # What is left of a colour code or a broken tag.
@@ -38,25 +39,28 @@ class SentenceSplitter:
         self._quote = ""  # the mark that opened the speech now running
         self._carried = False
 
-    def feed(self, piece: Piece) -> list[tuple[Sentence | None, list[Tag]]]:
+    def feed(self, piece: str | Tag) -> list[tuple[Sentence | None, list[Tag]]]:
         if isinstance(piece, Tag):
             if not self._text:
                 return [(None, [piece])]
             self._tags.append(piece)
             return self.close() if piece.name == "check" else []
         done = []
-        for char in piece:
+        for run in _RUN.findall(piece):
+            char = run[0]
             if char.isspace():
-                self._space += char
+                self._space += run
                 continue
-            if self._text and self._ends_before(char):
+            endless = len(self._text) > 2 * MAX_SENTENCE and not char.isalnum()
+            if endless or ((self._space or self._tags) and self._text and self._ends_before(char)):
                 done += self.close()
             if not self._text:
                 self._gap = "\n\n" if self._space.count("\n") > 1 else "\n" if "\n" in self._space else " "
             elif self._space and not (self._tags and char in ".,;:!?"):
                 self._text += " "
-            self._track_speech(char)
-            self._text += char
+            if self._quote or not char.isalnum():
+                self._track_speech(char)
+            self._text += run
             self._space = ""
         return done
 
@@ -69,18 +73,20 @@ class SentenceSplitter:
         return done
 
     def _ends_before(self, char: str) -> bool:
-        if len(self._text) >= MAX_SENTENCE * (1 if self._space else 2):
+        if len(self._text) >= MAX_SENTENCE and self._space:
             return True
-        if not self._space and not self._tags:
-            return False
         tail = self._text[-12:]
         if "\n" in self._space:
             return self._space.count("\n") > 1 or not (
                 char.islower() or tail[-1].islower() or tail[-1] == ","
             )
-        if self._quote or (char.islower() and tail[-1] != ".") or char in '.!?"”' * (not self._space):
+        if (
+            self._quote
+            or (char.islower() and tail[-1] != "." and not self._text[0].islower())
+            or char in '.!?"”' * (not self._space)
+        ):
             return False
-        return bool(_ENDING.search(tail)) and not _ABBREVIATION.search(tail)
+        return tail[-1] in _LAST_MARKS and bool(_ENDING.search(tail)) and not _ABBREVIATION.search(tail)
 
     def _track_speech(self, char: str) -> None:
         before = " " if self._space or not self._text else self._text[-1]

@@ -54,7 +54,7 @@ def _format_1(db: Database) -> None:
         );
         CREATE TABLE rooms (
             id TEXT PRIMARY KEY, floor INTEGER, name TEXT, description TEXT, exits TEXT, scenery TEXT,
-            visited INTEGER
+            visited INTEGER, noticed TEXT
         );
         CREATE TABLE items (
             id TEXT PRIMARY KEY, name TEXT, place TEXT, description TEXT, traits TEXT, power INTEGER,

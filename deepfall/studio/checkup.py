@@ -17,7 +17,6 @@ TYPICAL_CALL = Usage(input_tokens=9000, cache_read_tokens=7000, cache_write_toke
 class Checkup:
     model: str
     seconds: float
-    context_window: int
 
 
 def try_model(client: Client, model: str, errand: Errand | None = None) -> Checkup:
@@ -31,7 +30,8 @@ def try_model(client: Client, model: str, errand: Errand | None = None) -> Check
         # A model that talks, or thinks, past so small a limit is still a model that works.
         if error.kind != "empty" and not (error.kind == "cut" and errand.calls[-1].reply):
             raise
-    return Checkup(model, errand.calls[-1].seconds, client.context_window)
+    client.forget_window()  # Ollama reports it only once the model is loaded
+    return Checkup(model, errand.calls[-1].seconds)
 
 
 def hourly_cost(settings: Settings, model: str) -> str:

@@ -27,7 +27,7 @@ from deepfall.world.dice import Check
 from deepfall.world.events import PlayerMoved, Remembered, fold
 from deepfall.world.state import World
 
-JOBS = ("narrate", "continue", "reconcile")
+JOBS = ("narrate", "continue", "reconcile", "guided")
 LARGE_WINDOW, SMALL_WINDOW = 128_000, 4096
 
 
@@ -57,6 +57,8 @@ def render(templates: Templates, beat: Beat, job: str, window: int) -> list[Mess
     if job == "reconcile":
         question = Question(draft, ["You pick it up.", "It is warm."], [tag("clue")], [(1, "take")])
         return prompting.reconcile_messages(templates, question)
+    if job == "guided":
+        return prompting.guided_messages(templates, draft, "You wait. Nothing comes of it.")
     messages = prompting.opening_messages(templates, beat, window)
     if job == "continue":
         roll = dice.roll(draft.world, Check("agility", "tricky", "keep your footing"), 0, draft.typed)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from deepfall.store.records import Turn
-from deepfall.world.events import Event, ItemMade, PersonAdded, Tallied, TurnBegan
+from deepfall.world.events import Event, ItemMade, Noticed, PersonAdded, Tallied, TurnBegan
 from deepfall.world.state import World
 from deepfall.world.view import roll_view, state_view
 
@@ -21,7 +21,9 @@ def turn_view(turn: Turn, world: World) -> dict[str, Any]:
         "narrator": turn.narrator,
         "model": turn.model or None,
         "events": [
-            _event_view(event, world) for event in turn.events if not isinstance(event, Tallied | TurnBegan)
+            _event_view(event, world)
+            for event in turn.events
+            if not isinstance(event, Tallied | TurnBegan | Noticed)
         ],
         "rolls": [roll_view(roll) for roll in turn.rolls],
         "faults": turn.faults,

@@ -77,6 +77,7 @@ class PlayScreen(Screen[None]):
             story.anchor(False)
             story.call_after_refresh(story.scroll_home, animate=False)
         self._refresh_panels()
+        self.run_worker(self.game.narrator.warm_up, thread=True, exit_on_error=False)
 
     def on_unmount(self) -> None:
         self._cancel.set()

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from threading import Event
 from typing import ClassVar
 
 from pydantic import SecretStr
@@ -17,9 +19,10 @@ from deepfall.errors import DeepfallError
 from deepfall.files import validated
 from deepfall.llm import keys
 from deepfall.llm.catalog import endpoint_for
-from deepfall.llm.client import Client
+from deepfall.llm.client import Client, Errand
 from deepfall.llm.relay import relay_folder
 from deepfall.settings import Settings, save_provider, with_provider
+from deepfall.studio.audition import Audition, audition
 from deepfall.studio.checkup import hourly_cost, try_model
 from deepfall.text import printable
 
@@ -42,11 +45,14 @@ class ProviderScreen(Screen[Settings | None]):
         text: str
         models: list[str] | None = None
         failed: bool = False
+        audition: Audition | None = None
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._original = self._settings = settings
         self._models: list[str] = []
+        self._auditioned: tuple[str | None, str | None] | None = None
+        self._leaving = Event()
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="form", can_focus=False):
@@ -59,6 +65,7 @@ class ProviderScreen(Screen[Settings | None]):
                     yield Label(label)
                     yield Input(id=field, password=field == "key", compact=True)
             yield Checkbox(id="offer", compact=True)
+            yield Checkbox("Guided: the model only retells what the rules decide", id="guided", compact=True)
             yield OptionList(id="models", compact=True)
             yield Static(id="report", classes="note", markup=False)
             with Horizontal(classes="buttons"):
@@ -81,6 +88,10 @@ class ProviderScreen(Screen[Settings | None]):
         online = settings.provider not in ("offline", "relay")
         self.query(".online").set(display=online)
         self.query("#models, #offer").set(display=False)
+        guided = self.query_one("#guided", Checkbox)
+        guided.display, guided.value = settings.provider == "local", settings.guided
+        # A local model is auditioned before it is first used.
+        self._auditioned = (settings.base_url, settings.model) if settings is self._original else None
         if not online:
             relay = f"Each request is written to {relay_folder(settings)} and waits there for a reply file."
             self._report(
@@ -103,7 +114,7 @@ class ProviderScreen(Screen[Settings | None]):
         ):
             box = self.query_one(f"#{field}", Input)
             box.value, box.placeholder = value or "", placeholder
-        offer = self.query_one(Checkbox)
+        offer = self.query_one("#offer", Checkbox)
         offer.display, offer.label = bool(variable and not stored), f"Use the key found in {variable}"
         offer.value = settings is self._original
         self._report(
@@ -117,21 +128,27 @@ class ProviderScreen(Screen[Settings | None]):
         self._report(hourly_cost(self._settings, model))
         self.query_one("#test").focus()
 
+    def on_unmount(self) -> None:
+        self._leaving.set()
+
     def on_input_submitted(self) -> None:
         self.focus_next()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         try:
             settings, key = self._chosen()
-            if event.button.id == "use":
+            untried = settings.provider == "local" and self._auditioned != (settings.base_url, settings.model)
+            if event.button.id == "use" and not untried:
                 self._use(settings, key)
                 return
-            client = Client(settings, key)
+            client = Client(
+                settings.model_copy(update={"context_window": None}), key
+            )  # the test finds it afresh
         except DeepfallError as error:
             self._report(str(error), failed=True)
             return
-        self._report(f"Asking {client.endpoint.base_url} ...")
-        job = _list if event.button.id == "list" else _test
+        self._report(f"Asking {client.endpoint.base_url}. A slow model may take minutes.")
+        job = _list if event.button.id == "list" else partial(_test, errand=Errand(self._leaving))
         self.run_worker(lambda: self._ask(job, client), thread=True, exclusive=True)
 
     def _chosen(self) -> tuple[Settings, SecretStr | None]:
@@ -140,11 +157,15 @@ class ProviderScreen(Screen[Settings | None]):
         typed = {
             field: self.query_one(f"#{field}", Input).value.strip() or None for field in ("base_url", "model")
         }
-        settings = validated(Settings, self._settings.model_dump() | typed, "That cannot be right")
+        settings = validated(
+            Settings,
+            self._settings.model_dump() | typed | {"guided": self.query_one("#guided", Checkbox).value},
+            "That cannot be right",
+        )
         endpoint, box = endpoint_for(settings), self.query_one("#key", Input)
         if box.value.strip():
             return settings, keys.checked_key(box.value)
-        variable, offer = keys.key_variable(endpoint), self.query_one(Checkbox)
+        variable, offer = keys.key_variable(endpoint), self.query_one("#offer", Checkbox)
         if keys.stored_key(endpoint) is None and variable and not (offer.display and offer.value):
             offer.display, offer.label, offer.value = True, f"Use the key found in {variable}", False
             raise DeepfallError(f"Paste a key, or tick the box to use the one in {variable}.")
@@ -169,6 +190,13 @@ class ProviderScreen(Screen[Settings | None]):
 
     def on_provider_screen_answered(self, message: Answered) -> None:
         self._report(message.text, failed=message.failed)
+        if message.audition:
+            self.query_one("#guided", Checkbox).value = message.audition.guided
+            self._settings = self._settings.model_copy(
+                update={"context_window": message.audition.context_window}
+            )
+            url, model = (self.query_one(f"#{field}", Input).value.strip() for field in ("base_url", "model"))
+            self._auditioned = (url.rstrip("/") or None, model or None)
         if message.models:
             self._models = message.models
             options = self.query_one("#models", OptionList)
@@ -187,9 +215,11 @@ def _list(client: Client) -> ProviderScreen.Answered:
     return ProviderScreen.Answered("Choose a model." if models else "The server has no models yet.", models)
 
 
-def _test(client: Client) -> ProviderScreen.Answered:
-    checkup = try_model(client, client.model)
+def _test(client: Client, errand: Errand) -> ProviderScreen.Answered:
+    checkup = try_model(client, client.model, errand)
+    result = audition(client, errand) if client.settings.provider == "local" else None
     return ProviderScreen.Answered(
         f"It works: {checkup.model} answered in {checkup.seconds:.1f} s, with a window of "
-        f"{checkup.context_window:,} tokens. {hourly_cost(client.settings, checkup.model)}"
+        f"{client.context_window:,} tokens. {f'{result} ' if result else ''}{hourly_cost(client.settings, checkup.model)}",
+        audition=result,
     )

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar, get_args
 
-from deepfall.world.names import words
 from deepfall.world.state import Stat, World
+from deepfall.world.words import words
 
 Difficulty = Literal["easy", "tricky", "hard", "absurd"]
 Goal = Literal["attack", "steal", "unlock", "persuade", "other"]

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 
 from deepfall.world.state import PLAYER, Achievement, Item, Person, Status, World
 
+MAX_NOTICED = 400  # part of the format: folding depends on it
 EVENT_TYPES: dict[str, type["Event"]] = {}
 
 
@@ -171,6 +172,15 @@ class Unlocked(Event, name="unlocked"):
         exits = world.rooms[self.room].exits
         opened = tuple(replace(way, locked=False) if way.to == self.to else way for way in exits)
         return _room(world, self.room, exits=opened)
+
+
+@dataclass(frozen=True)
+class Noticed(Event, name="noticed"):
+    room: str
+    nouns: tuple[str, ...]
+
+    def apply(self, world: World) -> World:
+        return _room(world, self.room, noticed=(*world.rooms[self.room].noticed, *self.nouns)[-MAX_NOTICED:])
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,11 @@
 """Matching names as a reader would, and putting articles on them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from deepfall.world.state import Person
-
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-_LINKS = frozenset({"of", "on", "with", "in", "for"})
-FILLER = frozenset(
-    {"a", "an", "the", "my", "your", "his", "her", "its", "their", "some", "that", "this", "and"}
-)
-TITLES = frozenset({
-    "mr", "mrs", "ms", "miss", "mx", "dr", "sir", "dame", "lady", "lord", "rev", "reverend", "uncle",
-    "auntie", "aunt", "big", "little", "young", "old", "captain", "councillor", "sister", "father",
-})  # fmt: skip
+from deepfall.world.words import LINKS, TITLES, heads, stem, words
 
 
 class Named(Protocol):
@@ -27,35 +16,6 @@ class Named(Protocol):
 N = TypeVar("N", bound=Named)
 
 
-@lru_cache(maxsize=8192)
-def stem(word: str) -> str:
-    """Lower case, unaccented, and neither possessive nor plural."""
-    word = "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(c))
-    word = word.removesuffix("'s")
-    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")) or word in TITLES:
-        return word
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
-
-
-@lru_cache(maxsize=4096)
-def words(text: str) -> tuple[str, ...]:
-    return tuple(
-        stem(word) for word in _WORD.findall(text.replace("’", "'")) if word.casefold() not in FILLER
-    )
-
-
-@lru_cache(maxsize=4096)
-def heads(name: str) -> frozenset[str]:
-    """The words that can stand for the whole: `twine` or `ball` for "ball of twine", `cutter` for "box cutter"."""
-    parts = words(name)
-    cut = next((i for i, word in enumerate(parts) if i and word in _LINKS), None)
-    if cut is None:
-        return frozenset(parts[-1:])
-    return frozenset({parts[cut - 1], parts[-1]} if parts[cut] == "of" else {parts[cut - 1]})
-
-
 def likeness(query: str, name: str) -> int:
     """How well `query` names the thing: 4 exactly, down to 1 by part of it, and 0 not at all."""
     asked, own = words(query), words(name)
@@ -64,7 +24,7 @@ def likeness(query: str, name: str) -> int:
     if "".join(asked) == "".join(own):
         return 4
     if set(asked) <= set(own):
-        return 3 if heads(name) & set(asked) else int(not set(asked) <= _LINKS)
+        return 3 if heads(name) & set(asked) else int(not set(asked) <= LINKS)
     return 2 if set(own) <= set(asked) and heads(name) & heads(query) else 0
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from deepfall.world.words import heads, words
+
 Stat = Literal["brawn", "agility", "wits", "charm", "nerve"]
 Status = Literal["playing", "won", "dead"]
 Mode = Literal["story", "standard", "brutal"]
@@ -51,6 +53,12 @@ class Room:
     exits: tuple[Exit, ...] = ()
     scenery: dict[str, str] = field(default_factory=dict)
     visited: bool = False
+    noticed: tuple[str, ...] = ()  # words for things that the story has put here
+
+    def has(self, name: str) -> bool:
+        """Whether the room's own text, or the story since, has named such a thing."""
+        written = " ".join((self.description, *self.scenery, *self.scenery.values()))
+        return not heads(name).isdisjoint((*self.noticed, *words(written)))
 
 
 @dataclass(frozen=True, slots=True)

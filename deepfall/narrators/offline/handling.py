@@ -6,13 +6,14 @@ from deepfall.language.intents import Intent
 from deepfall.language.lexicon import notable, traits_of
 from deepfall.language.mentions import mentioned
 from deepfall.narrators.base import Telling
-from deepfall.narrators.offline import improvising, looking, talking
+from deepfall.narrators.offline import improvising, talking
 from deepfall.narrators.offline.phrasing import all_of, noun_in
 from deepfall.narrators.offline.stage import Stage, tables
 from deepfall.referee.tags import tag
 from deepfall.world import rules
-from deepfall.world.names import an, called, heads, the, words
+from deepfall.world.names import an, called, the
 from deepfall.world.state import Item, Person
+from deepfall.world.words import heads, words
 
 _ALL = frozenset({"all", "everything"})
 
@@ -47,7 +48,7 @@ def take(stage: Stage, intent: Intent) -> Telling:
 def _take_the_unlisted(stage: Stage, intent: Intent, holder: Person | None) -> Telling:
     scenery = stage.scenery(intent.rest)
     noun = noun_in(intent.rest)
-    named = bool(scenery) or looking.was_named(stage, noun)
+    named = bool(scenery) or stage.world.room.has(noun)
     if holder:
         yield from stage.say(stage.line("holds_nothing", who=called(holder)))
     elif named and traits_of(noun) and not notable(noun) and stage.tally(f"prised:{stage.world.room.id}") < 3:

@@ -3,7 +3,6 @@
 from deepfall.language.intents import Intent
 from deepfall.language.lexicon import RISKS, notable
 from deepfall.narrators.base import Telling
-from deepfall.narrators.offline import looking
 from deepfall.narrators.offline.phrasing import noun_in, told_back
 from deepfall.narrators.offline.stage import Stage
 from deepfall.referee.passage import Passage
@@ -24,7 +23,7 @@ def attempt(stage: Stage, intent: Intent) -> Telling:
     stage.occasion = "odd"
     stat = RISKS.get(intent.verb.partition(" ")[0])
     person = stage.someone(intent.rest, world.company)
-    grounded = item or scenery or person or not noun or looking.was_named(stage, noun)
+    grounded = item or scenery or person or not noun or world.room.has(noun)
     # Told as done only if it claims nothing that the world would have to bear out.
     occasions = ["risk" if stat else "deed", "deed_doubtful"][not (grounded or stat) :]
     lines = (stage.line(occasion, deed=deed) for occasion in occasions)
@@ -43,10 +42,10 @@ def attempt(stage: Stage, intent: Intent) -> Telling:
 
 
 def _is_harmless(stage: Stage, line: str) -> bool:
-    passage = Passage(stage.beat.draft, lambda sentence: None)
+    passage = Passage(stage.beat.draft)
     passage.feed(line)
     ruling = passage.finish()
-    return ruling.verdict == "pass" and not ruling.check and ruling.draft.events == stage.beat.draft.events
+    return ruling.verdict == "pass" and not ruling.check and not ruling.doubted
 
 
 def reaction(stage: Stage, thing: str) -> Telling:

@@ -1,7 +1,5 @@
 """Describing rooms, things and people."""
 
-import re
-
 from deepfall.language.intents import Intent
 from deepfall.language.mentions import mentioned, person_named
 from deepfall.narrators.base import Telling
@@ -10,9 +8,10 @@ from deepfall.narrators.offline.stage import Stage, tables
 from deepfall.referee.tags import tag
 from deepfall.text import listed
 from deepfall.world import rules
-from deepfall.world.names import an, called, the, words
+from deepfall.world.names import an, called, the
 from deepfall.world.routes import route
 from deepfall.world.state import Person
+from deepfall.world.words import words
 
 _THE_ROOM = frozenset(
     {"", "room", "surrounding", "area", "place", "around", "here", "exit", "everything", "closer"}
@@ -97,28 +96,10 @@ def look(stage: Stage, intent: Intent) -> Telling:
         )
     elif absent := person_named(text, world.known):
         yield from stage.say(stage.line("person_absent", who=called(absent)))
-    elif was_named(stage, noun):
+    elif world.room.has(noun):
         yield from stage.say(stage.line("noticed", thing=the(noun)), _aside(stage, noun))
     else:
         yield from stage.say(stage.line("not_here", thing=noun))
-
-
-def was_named(stage: Stage, noun: str) -> bool:
-    """Whatever the story has named in this room is there to be looked at, listed or not."""
-    world = stage.world
-    prose = [
-        world.room.description,
-        *world.room.scenery.values(),
-        *(person.description for person in world.here),
-    ]
-    for turn in reversed(stage.beat.recent):
-        if not (
-            turn.narrator == "offline" and noun in turn.input.lower()
-        ):  # not our own "there is no such thing"
-            prose.append(turn.narration)
-        if any(event.type in ("player_moved", "descended") for event in turn.events):
-            break
-    return bool(words(noun)) and words(noun)[-1] in words(re.sub(r'"[^"]*"', " ", " ".join(prose)))
 
 
 def _aside(stage: Stage, name: str) -> str:

@@ -7,9 +7,10 @@ from deepfall.narrators.offline import improvising, looking
 from deepfall.narrators.offline.stage import Stage
 from deepfall.referee.tags import tag
 from deepfall.world.events import PersonMet, PlayerMoved
-from deepfall.world.names import called, likeness, the, words
+from deepfall.world.names import called, likeness, the
 from deepfall.world.routes import route
 from deepfall.world.state import Exit, Room
+from deepfall.world.words import words
 
 _BACK = frozenset({"back", "return", "retreat", "flee", "escape", "away", "leg", "scarper"})
 _ONWARD = frozenset({"", "on", "out", "forward", "onward", "ahead", "through", "further", "deeper", "room", "door",

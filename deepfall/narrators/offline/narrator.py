@@ -57,5 +57,11 @@ class OfflineNarrator:
             yield from stage.say("\n\n", stage.line("stand_in"))
         yield from voicing.voice(stage, facts, lead="\n\n")
 
+    def retell(self, beat: Beat, notes: str) -> Telling:
+        yield [notes]
+
+    def warm_up(self) -> None:
+        pass
+
     def reconcile(self, question: Question, errand: Errand) -> None:
         return None

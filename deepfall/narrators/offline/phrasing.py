@@ -5,8 +5,9 @@ from deepfall.language.lexicon import FUNCTION_WORDS
 from deepfall.language.mentions import mentioned, person_named
 from deepfall.narrators.offline.stage import Stage
 from deepfall.text import listed
-from deepfall.world.names import TITLES, an, called, the, words
+from deepfall.world.names import an, called, the
 from deepfall.world.state import Item
+from deepfall.world.words import TITLES, words
 
 MAX_WORDS = 16
 _PERSON = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself", "am": "are",

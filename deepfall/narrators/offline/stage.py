@@ -15,8 +15,9 @@ from deepfall.text import capitalised, inert
 from deepfall.world.dice import Roll, draw, shuffled
 from deepfall.world.draft import Fact
 from deepfall.world.events import Tallied
-from deepfall.world.names import called, words
+from deepfall.world.names import called
 from deepfall.world.state import Item, Person, World
+from deepfall.world.words import words
 
 _SLOT = re.compile(r"\{(\w+)\}")
 _PRONOUNS = frozenset({"it", "them", "that", "this", "one"})

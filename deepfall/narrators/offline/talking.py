@@ -7,8 +7,9 @@ from deepfall.narrators.offline import looking
 from deepfall.narrators.offline.stage import Stage, tables
 from deepfall.referee.tags import Tag, tag
 from deepfall.world import rules
-from deepfall.world.names import called, the, words
+from deepfall.world.names import called, the
 from deepfall.world.state import Item, Person
+from deepfall.world.words import words
 
 TALKS_BEFORE_SECRET = 2
 _SMALL_TALK = frozenset({"talk", "speak", "chat", "greet", "introduce"})

@@ -8,8 +8,8 @@ from deepfall.referee.prose.grammar import is_past, mark_clauses
 from deepfall.referee.prose.patterns import MAYBE, SURE, WATCH, Hit, find_cues, word_class
 from deepfall.referee.prose.things import Cues
 from deepfall.referee.prose.tokens import Token
-from deepfall.world.names import TITLES
 from deepfall.world.state import PLAYER, World
+from deepfall.world.words import TITLES
 
 LONG_SPEECH = 14  # words: fewer is a reflex or a courtesy, not a speech
 STATEMENT = 8
@@ -20,7 +20,7 @@ def fates(tokens: list[Token], cues: Cues, latest: str) -> Iterator[Claim]:
     """`latest` is the person last spoken of, for "there is no pulse"."""
     for hit in cues.get("death", ()):
         if who := _victim(tokens, hit, latest):
-            yield Claim("death", who, weight=hit.weight)
+            yield Claim("death", who, hit.tokens[-1].word, hit.weight)  # each different word for it counts
     for hit in cues.get("beaten", ()):
         if who := _victim(tokens, hit, latest):
             yield Claim("beaten", who)
@@ -39,6 +39,12 @@ def _victim(tokens: list[Token], hit: Hit, latest: str) -> str:
 def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: bool) -> Iterator[Claim]:
     """People who speak or act as if in the room."""
     near = "near" in cues
+    for hit in cues.get("present", ()):
+        other = hit.marked("THEM", "THEIR")
+        person, speaks = world.people.get(other.ref if other else ""), hit.marked("QUOTE")
+        recalled = present_tense and any(map(is_past, hit.tokens[:2]))
+        if person and (person.alive or speaks) and not recalled:
+            yield Claim("speaks" if speaks else "acts", person.id, "near" * near)
     for at, token in enumerate(tokens):
         speaker = _speaker(tokens, at)
         who = speaker.ref if speaker else token.agent

@@ -12,6 +12,7 @@ from deepfall.world.state import PLAYER, World
 
 THING = "thing"  # the subject of a clause that is about nobody
 _PRONOUNS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
+_FRAMING_PAIRS = {("as", "if"), ("as", "though"), ("years", "old"), ("used", "to")}
 _HARD_STOPS = frozenset({";", "—", "–", "--", "-", ".", "!", "?", '"', "but"})
 
 
@@ -112,24 +113,24 @@ def _mark_scope(tokens: list[Token]) -> None:
     said = [token.word for token in tokens]
     framed = said[0] in ("if", "unless", "perhaps", "maybe", "should", "suppose") or said[-2:-1] == ["?"]
     unreal = negated = lasting = False
+    triggers = word_class("scope")
     for at, token in enumerate(tokens):
         word, after = token.word, said[at + 1] if at + 1 < len(said) else ""
         if "END" in token.keys:
-            lasting = lasting and word not in _HARD_STOPS
-            shares_subject = _continues(tokens, at)
-            unreal = unreal and shares_subject and word not in _HARD_STOPS
+            lasting = lasting and word not in _HARD_STOPS - {"—", "–"}
+            unreal = unreal and word not in _HARD_STOPS and _continues(tokens, at)
             negated = negated and word in ("or", "nor")
         token.unreal, token.negated = framed or lasting or unreal, negated
         before = said[at - 1] if at else ""
-        noun = any(earlier in word_class("determiners") for earlier in said[max(0, at - 2) : at])
+        if token.keys.isdisjoint(triggers):
+            continue
+        noun = not word_class("determiners").isdisjoint(said[max(0, at - 2) : at])
         supposes = (
             word in word_class("modals")
             and before not in word_class("determiners")
             and after not in ("not", "only")
         )
-        if (before, word) in (("as", "if"), ("as", "though")) or token.keys & word_class(
-            "schemes" if noun else "frames"
-        ):
+        if (before, word) in _FRAMING_PAIRS or token.keys & word_class("schemes" if noun else "frames"):
             lasting = True
         elif (token.keys & word_class("tries") and after == "to") or supposes:
             unreal = True
@@ -250,4 +251,4 @@ def _attach(verb: Token, agent: str) -> None:
     if agent != THING:
         verb.agent = agent
         mark = "!" if agent == PLAYER else "~"
-        verb.keys |= {mark + lemma for lemma in lemmas(verb.word)} | {mark + "VERB"}
+        verb.keys.update([mark + lemma for lemma in (*lemmas(verb.word), "VERB")])

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from deepfall.files import read_toml
+from deepfall.language.lexicon import FUNCTION_WORDS
 from deepfall.referee.prose.tokens import Token
 
 SURE = 4
@@ -13,6 +14,7 @@ MAYBE = 2
 WATCH = 1  # worth holding a sentence for, in case more comes of it, but not worth a second opinion
 _GAPS = {"*": 4, "**": 14, "+": 3}
 _NAMES = frozenset({"@", "@'s", "THEM", "THEIR", "ITEM", "ROOM"})
+_COMMON = FUNCTION_WORDS | {"be", "END", "BREAK", "START"}
 _NEGATORS = frozenset({"not", "no", "never", "nothing", "nobody", "without", "none", "neither"})
 
 _DATA = read_toml(Path(__file__).with_name("cues.toml"))
@@ -43,6 +45,7 @@ class _Pattern:
     steps: tuple[_Step, ...]
     negative: bool
     anywhere: bool
+    rarest: frozenset[str]  # one of these must be in the sentence: a quick way to rule the pattern out
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +73,9 @@ def _compile(cue: str, weight: int, text: str, *, anywhere: bool) -> _Pattern:
         or not _NEGATORS.isdisjoint(steps[0].keys)
         or "nobody" in steps[-1].keys
     )
-    return _Pattern(cue, weight, tuple(steps), negative, anywhere or not weight)
+    needed = [step.keys for step in steps[1:] if not step.optional] or [steps[0].keys]
+    rarest = min(needed, key=lambda keys: len(keys & _COMMON))
+    return _Pattern(cue, weight, tuple(steps), negative, anywhere or not weight, rarest)
 
 
 @cache
@@ -90,10 +95,11 @@ def find_cues(tokens: list[Token]) -> dict[str, list[Hit]]:
     index = _index()
     found: dict[str, list[Hit]] = {}
     vetoed = set()
+    present = frozenset().union(*(token.keys for token in tokens))
     for at, token in enumerate(tokens):
-        for key in sorted(token.keys.intersection(index)):
+        for key in sorted(token.keys & index.keys()):
             for pattern in index[key]:
-                if not _counts(pattern, token):
+                if pattern.rarest.isdisjoint(present) or not _counts(pattern, token):
                     continue
                 rest = next(_match(pattern, 1, tokens, at + 1), None)
                 if rest is not None and pattern.weight:

@@ -7,7 +7,7 @@ from deepfall.language.mentions import person_meant
 from deepfall.referee.prose import cast, things
 from deepfall.referee.prose.claims import Claim, Kind
 from deepfall.referee.prose.grammar import Grammar
-from deepfall.referee.prose.patterns import MAYBE, find_cues
+from deepfall.referee.prose.patterns import MAYBE, find_cues, word_class
 from deepfall.referee.prose.things import Cues
 from deepfall.referee.prose.tokens import Names, Token, split_words, tokenise
 from deepfall.referee.prose.wishes import Wishes, read_wishes
@@ -53,7 +53,8 @@ class Reader:
             self._grammar.note(addressed.id)
             self._latest = addressed.id
 
-    def read(self, sentence: Sentence, world: World) -> list[Claim]:
+    def read(self, sentence: Sentence, world: World) -> tuple[list[Claim], list[str]]:
+        """What it claims, and the nouns that it says are there."""
         tokens = self._grammar.parse(self._names_in(world).link(tokenise(sentence)), world)
         cues = find_cues(tokens)
         claims = [
@@ -78,7 +79,7 @@ class Reader:
         for token in tokens:
             self._topic = token.ref if "ITEM" in token.keys else self._topic
             self._latest = token.ref if "THEM" in token.keys else self._latest
-        return list(dict.fromkeys(claims))
+        return list(dict.fromkeys(claims)), things.nouns(tokens)
 
     def _names_in(self, world: World) -> Names:
         version = (world.player.room, len(world.items), len(world.people))
@@ -88,7 +89,9 @@ class Reader:
 
     def _speech(self, sentence: Sentence, tokens: list[Token], cues: Cues) -> Iterator[Claim]:
         quoted = [word for token in tokens if "QUOTE" in token.keys for word in split_words(token.text)]
-        nothing_else = all("QUOTE" in token.keys or not token.word[0].isalnum() for token in tokens)
+        nothing_else = "QUOTE" in tokens[0].keys and not any(
+            token.keys & word_class("voice") for token in tokens
+        )
         carries_on = self._said is not None and nothing_else and sentence.gap == " "
         self._said = (
             [*(self._said or [])[-MAX_SAID:], *quoted] if carries_on else quoted if "speech" in cues else None
@@ -128,11 +131,11 @@ def _signs(cues: Cues, outcome: str) -> float:
         1 if weight > MAYBE else 0.35
         for _, weight in {(hit.end, hit.weight) for hit in cues.get(outcome, ())}
     )
-    return min(2, shown + 1.5 * (f"{outcome}_named" in cues))
+    return min(2.5, shown + 1.5 * (f"{outcome}_named" in cues))
 
 
 def _health(cues: Cues, wishes: Wishes) -> Iterator[Claim]:
-    if "wound" in cues and wishes.person and "attack" in wishes.acts:
+    if "wound" in cues and wishes.person and "attack" in wishes.acts and not wishes.passive:
         yield Claim("harm", wishes.person, "1")
     kinds: tuple[Kind, ...] = ("harm", "heal")
     for kind in kinds:

@@ -6,6 +6,7 @@ from deepfall.referee.prose.claims import Claim, Kind
 from deepfall.referee.prose.patterns import MAYBE, WATCH, Hit, word_class
 from deepfall.referee.prose.tokens import Token
 from deepfall.referee.prose.wishes import Wishes
+from deepfall.world.words import stem
 
 # What each wish comes to, if it is granted.
 _GRANTED: dict[str, Kind] = {"take": "take", "receive": "take", "drop": "drop", "give": "give", "consume": "consume",
@@ -74,6 +75,17 @@ def uses(tokens: list[Token], cues: Cues) -> Iterator[Claim]:
             or not any(t.keys & (word_class("trifles") | word_class("kit")) for t in phrase)
         ):
             yield Claim("use", " ".join(token.text for token in phrase), "kit")
+
+
+def nouns(tokens: list[Token]) -> list[str]:
+    """The words of each asserted phrase that starts with an article. With no tagger, some will not be nouns."""
+    found, in_phrase = [], False
+    for token in tokens:
+        if in_phrase and token.plain and token.asserted and not token.ref and not token.agent:
+            found.append(stem(token.word))
+        else:
+            in_phrase = not token.keys.isdisjoint(word_class("articles"))
+    return found
 
 
 def _objects(tokens: list[Token], hit: Hit) -> list[str]:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from deepfall.language.lexicon import FUNCTION_WORDS, base_verb, lemmas, notable_ending
 from deepfall.referee.sentences import Sentence
-from deepfall.world.names import TITLES, heads, stem, words
 from deepfall.world.state import PLAYER, World
+from deepfall.world.words import TITLES, heads, stem, words
 
 _SPEECH = re.compile(
     r"""(?<!\w)["“][^"”]*(?:["”]|$)|(?<![^\s(*—])(?:‘|'(?=[A-Z])|(?<=, )').*?(?<=[.,!?…—”-])['’](?!\w)"""
@@ -29,6 +30,7 @@ class Token:
     keys: set[str] = field(default_factory=set)
     ref: str = ""  # the person, item or room that it names
     owner: bool = False  # a possessive
+    plain: bool = False  # a noun, verb or adjective, as far as can be told
     clause: int = 0
     unreal: bool = False  # supposed, remembered, compared or only attempted
     negated: bool = False
@@ -37,11 +39,6 @@ class Token:
     @property
     def asserted(self) -> bool:
         return not (self.unreal or self.negated)
-
-    @property
-    def plain(self) -> bool:
-        """A noun, verb or adjective, as far as can be told."""
-        return self.word[0].isalnum() and self.word not in FUNCTION_WORDS and "QUOTE" not in self.keys
 
 
 def tokenise(sentence: Sentence) -> list[Token]:
@@ -56,20 +53,25 @@ def tokenise(sentence: Sentence) -> list[Token]:
 
 
 def split_words(text: str) -> list[Token]:
-    tokens = []
-    for written in _TOKEN.findall(text.replace("’", "'")):
-        word = written.lower()
-        parts: tuple[str, ...] = _IRREGULAR.get(word, (word,))
-        if len(parts) == 1 and "'" in word:
-            ending = next((end for end in _CONTRACTED if word.endswith(end)), None)
-            parts = (word.removesuffix(ending) or word, _CONTRACTED[ending]) if ending else parts
-        for part in parts:
-            bare = part.removesuffix("'s")
-            token = Token(bare, written, {*lemmas(bare), stem(bare)}, owner=bare != part)
-            if bare.isdecimal():
-                token.keys.add("NUMBER")
-            tokens.append(token)
-    return tokens
+    return [
+        Token(word, written, set(keys), owner=owner, plain=plain)
+        for written in _TOKEN.findall(text.replace("’", "'"))
+        for word, keys, owner, plain in _parts(written.lower())
+    ]
+
+
+@lru_cache(maxsize=8192)
+def _parts(written: str) -> tuple[tuple[str, frozenset[str], bool, bool], ...]:
+    """A contraction is two words."""
+    parts: tuple[str, ...] = _IRREGULAR.get(written, (written,))
+    if len(parts) == 1 and (ending := next((end for end in _CONTRACTED if written.endswith(end)), None)):
+        parts = (written.removesuffix(ending) or written, _CONTRACTED[ending])
+    found = []
+    for part in parts:
+        word = part.removesuffix("'s")
+        keys = frozenset({*lemmas(word), stem(word), *["NUMBER"] * word.isdecimal()})
+        found.append((word, keys, word != part, word[0].isalnum() and word not in FUNCTION_WORDS))
+    return tuple(found)
 
 
 class Names:
@@ -128,7 +130,7 @@ class Names:
             if best:
                 token.text = " ".join(part.text for part in tokens[start : end + 1])
                 token.keys.add("PERSON" if mark == "ROLE" else mark)
-            if _ends_noun(tokens, end) and notable_ending(stems[max(0, end - 2) : end + 1]):
+            if token.plain and notable_ending(stems[max(0, end - 2) : end + 1]) and _ends_noun(tokens, end):
                 token.keys.add("NOTABLE")
             linked.append(token)
             end = start - 1
@@ -139,7 +141,9 @@ def _fit(kind: str, own: tuple[str, ...], tokens: list[Token], first: int, end: 
     """How well these tokens name a thing of that kind; 0 if they do not."""
     size = end - first + 1
     whole = size >= len(own)
-    capital = tokens[end].text[0].isupper()
+    capital = tokens[end].text[0].isupper() or (
+        kind == "PERSON" and tokens[0].text[0].islower()
+    )  # or none are used
     before = tokens[first - 1] if first else None
     after_article = before is not None and before.word in _ARTICLES
     if kind == "PERSON":

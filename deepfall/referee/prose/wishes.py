@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from deepfall.language.intents import Intent, acts_named, read_intents
 from deepfall.language.mentions import mentioned, person_meant, spellchecked
-from deepfall.world.names import words
 from deepfall.world.state import World
+from deepfall.world.words import words
 
 _PASSIVE = frozenset({"look", "sense", "wait", "rest", "inventory", "search"})
 _REMEMBERING = frozenset({"remember", "recall", "reminisce", "reflect", "memory"})

@@ -63,9 +63,7 @@ def take(draft: Draft, tag: Tag) -> Draft:
     item = find(name, fresh + about + world.inventory)
     if item is None:
         # Only the guardian writes `new`: the parser drops it.
-        if not notable(name) and (
-            tag["new"] or any(likeness(name, thing) > 1 for thing in world.room.scenery)
-        ):
+        if not notable(name) and (tag["new"] or _is_scenery(draft, name)):
             return take(prop(draft, tag), tag)
         if owner := find_person(tag["from"], world.known):
             present(draft, owner.name, dead_too=True)
@@ -104,6 +102,8 @@ def give(draft: Draft, tag: Tag) -> Draft:
 
 
 def consume(draft: Draft, tag: Tag) -> Draft:
+    if not find(tag["item"], draft.start.to_hand + draft.world.to_hand) and _is_scenery(draft, tag["item"]):
+        draft = prop(draft, tag)
     world = draft.world
     item = _unless_done(draft, tag, world.to_hand, "consume", "craft")
     if item is None:
@@ -124,7 +124,9 @@ def craft(draft: Draft, tag: Tag) -> Draft:
     for entry in re.split(r"[,;+]", tag["from"]):
         whole = any(likeness(entry, item.name) == 4 for item in world.to_hand)
         for wanted in filter(str.strip, [entry] if whole else re.split(r"\band\b|&", entry)):
-            part = find(wanted, world.to_hand)
+            if not find(wanted, draft.world.to_hand) and _is_scenery(draft, wanted):
+                draft = prop(draft, Tag("prop", {"item": wanted}))
+            part = find(wanted, draft.world.to_hand)
             if part is None:
                 raise Illegal("phantom_item", f"There is no {_name(wanted)} to hand to make anything from.")
             parts[part.id] = part
@@ -151,6 +153,21 @@ def _traits(traits: Iterable[str]) -> tuple[str, ...]:
 def _given_traits(tag: Tag, name: str) -> tuple[str, ...]:
     asked = [trait for trait in re.findall(r"[a-z]+", tag["traits"].lower()) if trait in TRAITS]
     return _traits([*asked, *traits_of(name)])[:MAX_GIVEN_TRAITS]
+
+
+def _is_scenery(draft: Draft, name: str) -> bool:
+    """Named before this turn, so that a sentence cannot vouch for its own tag, and not a thing that is elsewhere."""
+    room = draft.start.rooms[draft.world.player.room]
+    elsewhere = any(
+        likeness(name, item.name) > 2 for item in draft.world.items.values() if _on_this_floor(draft, item)
+    )
+    return room.has(name) and not notable(name) and not elsewhere
+
+
+def _on_this_floor(draft: Draft, item: Item) -> bool:
+    world = draft.world
+    holder = world.people.get(item.place) or world.rooms.get(item.place)
+    return holder is not None and holder.floor == world.floor.number
 
 
 def _is_a_key(world: World, name: str) -> bool:

@@ -17,8 +17,9 @@ from deepfall.world.events import (
     Remembered,
     SecretLearned,
 )
-from deepfall.world.names import TITLES, find_person, words
+from deepfall.world.names import find_person
 from deepfall.world.state import NOWHERE, PLAYER, Person
+from deepfall.world.words import TITLES, words
 
 MAX_NAME = 60
 MAX_CROWD = 12
