@@ -3,6 +3,7 @@
 import codecs
 import os
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -59,7 +60,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
         text = data.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")  # what older Windows editors write
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -80,7 +81,8 @@ def validated(shape: type[Shape], data: object, source: object) -> Shape:
         return shape.model_validate(data)
     except ValidationError as error:
         problems = []
-        for problem in error.errors()[:5]:
+        # A list that lost a faulty entry is reported as too short as well, which only misleads.
+        for problem in ([p for p in error.errors() if p["type"] != "too_short"] or error.errors())[:5]:
             field = ".".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
             message = problem["msg"].removeprefix("Value error, ")
             if problem["type"] == "extra_forbidden":

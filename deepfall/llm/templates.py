@@ -57,7 +57,7 @@ class Templates:
                 self.environment.get_template(name)
 
     def source(self, name: str) -> str:
-        return read_text(self.paths[name])
+        return read_text(self.paths[name]).rstrip() + "\n"
 
     def describe(self, error: Exception, name: str) -> str:
         """`file:line: what is wrong`."""
@@ -73,5 +73,5 @@ class Templates:
         path = self.paths.get(name.lower())
         if path is None:
             return None
-        source, changed = read_text(path), path.stat().st_mtime_ns
+        source, changed = self.source(name.lower()), path.stat().st_mtime_ns
         return source, str(path), lambda: path.exists() and path.stat().st_mtime_ns == changed

@@ -94,7 +94,7 @@ class PlayScreen(Screen[None]):
         elif not self.busy:
             entry = self.query_one(Entry)
             entry.remember(line)
-            entry.clear()
+            entry.put(entry.value.removeprefix(event.value))  # keep anything typed since Enter
             self.action_send(line)
 
     def action_send(self, line: str) -> None:

@@ -23,6 +23,8 @@ LAST_FLOOR = 12
 PLAYER = "player"
 NOWHERE = "nowhere"  # the place of used-up things, and of people who are off the map
 
+_FABRIC = ("floor", "ground", "wall", "ceiling", "air", "light", "camera", "audience")  # every room has these
+
 Lines = dict[str, tuple[str, ...]]
 
 
@@ -58,7 +60,7 @@ class Room:
     def has(self, name: str) -> bool:
         """Whether the room's own text, or the story since, has named such a thing."""
         written = " ".join((self.description, *self.scenery, *self.scenery.values()))
-        return not heads(name).isdisjoint((*self.noticed, *words(written)))
+        return not heads(name).isdisjoint((*_FABRIC, *self.noticed, *words(written)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,7 @@ def go(stage: Stage, intent: Intent) -> Telling:
     elif (said | set(intent.verb.split())) & _BACK and world.room.exits:
         back = world.exit_to(stage.beat.notes.get("from", "")) or world.room.exits[0]
         yield from _through(stage, back, last=True)
-    elif said <= _ONWARD | _COMPASS | {"the", "to", "of", "this"} and world.room.exits:
+    elif said <= _ONWARD | _COMPASS | {"to", "of", "for", "toward", "nearest", "way"} and world.room.exits:
         yield from _onward(stage)
     else:
         yield from stage.say(stage.line("no_such_place"), looking.exits(stage))

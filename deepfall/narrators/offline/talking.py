@@ -24,7 +24,7 @@ def talk(stage: Stage, intent: Intent) -> Telling:
     world, topics = stage.world, _topics(intent)
     addressed, _ = intent.split("about", "for", "if", "whether", "that")
     person = stage.someone(addressed or intent.speech, world.here)
-    if person is None and intent.act == "say" and (intent.question or not world.company):
+    if person is None and (intent.question or not world.company) and not person_named(addressed, world.known):
         if answer := _ask_the_dm(stage, intent, topics):
             yield from answer
             return
@@ -138,7 +138,8 @@ def _converse(stage: Stage, person: Person, intent: Intent, topics: set[str]) ->
         where = stage.line(
             "about_boss", who=called(person), boss=called(boss), place=world.name_of(boss.room)
         )
-        yield from stage.say(*(_secret(stage, person) or [where]))
+        asked_before = stage.tally(f"boss:{person.id}") or person.regard > 0
+        yield from stage.say(*((_secret(stage, person) if asked_before else []) or [where]))
         stage.tally(f"talks:{person.id}")
     elif topics & {"way", "stuck"} or mentioned(
         intent.text, [item for item in world.items.values() if item.opens]
