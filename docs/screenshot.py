@@ -1,6 +1,7 @@
 """Draws the README's picture from a fixed seed: python docs/screenshot.py"""
 
 import asyncio
+import re
 import tempfile
 from pathlib import Path
 
@@ -18,7 +19,10 @@ async def main(folder: Path) -> None:
     app = DeepfallApp(Settings(), game=game)
     async with app.run_test(size=(112, 34)) as pilot:
         await pilot.pause(0.5)
-        Path(__file__).with_name("screenshot.svg").write_text(app.export_screenshot(), encoding="utf-8")
+        svg = re.sub(
+            r"@font-face \{.*?\}", "", app.export_screenshot(), flags=re.DOTALL
+        )  # it would be fetched
+        Path(__file__).with_name("screenshot.svg").write_text(svg, encoding="utf-8")
 
 
 if __name__ == "__main__":

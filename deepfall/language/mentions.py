@@ -13,6 +13,18 @@ from deepfall.world.words import TITLES, heads, stem, words
 
 _PRONOUNS = {"him": "he", "he": "he", "his": "he", "man": "he", "bloke": "he", "guy": "he",
              "her": "she", "she": "she", "woman": "she", "lady": "she"}  # fmt: skip
+_COMPOUND_TAILS = (
+    "card",
+    "paper",
+    "book",
+    "bag",
+    "case",
+    "knife",
+    "stick",
+    "box",
+    "phone",
+    "brush",
+)  # "the card" for a keycard
 _ANYONE = frozenset({"them", "they", "person", "someone", "somebody", "anyone", "everyone", "everybody"})
 
 
@@ -21,9 +33,10 @@ def mentioned(text: str, things: Sequence[N]) -> list[N]:
     said = words(text)
     ranked = []
     for index, thing in enumerate(things):
-        own = set(words(thing.name)) - FUNCTION_WORDS
+        tails = {tail for tail in _COMPOUND_TAILS for head in heads(thing.name) if head.endswith(tail)}
+        own = set(words(thing.name)) - FUNCTION_WORDS | tails
         if shared := own.intersection(said):
-            named = bool(heads(thing.name) & shared)
+            named = bool((heads(thing.name) | tails) & shared)
             ranked.append((-len(shared) - named, len(own) - len(shared), index, shared, named))
     found: list[tuple[int, N]] = []
     spent: set[str] = set()

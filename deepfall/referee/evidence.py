@@ -51,8 +51,8 @@ class Evidence:
             sign = -1 if draft.succeeded else 1
             level = next((level for odds, level in _AGAINST_THE_ROLL if self._lean * sign >= odds), 0)
             return level if claim.lean * sign > 0 else 0
-        if claim.weight == WATCH:
-            return WATCH
+        if claim.weight == WATCH or claim.kind == "acts":  # the same doubtful pronoun twice is no surer
+            return claim.weight
         if claim.kind in CHANGES:
             failed = bool(draft.rolls) and not draft.succeeded and claim.kind in ("take", "craft")
             if self._undone_at.get(claim.kind, -1) >= position or failed:

@@ -46,7 +46,9 @@ def judge(claim: Claim, scene: Scene) -> Tag | None:
 
 def check_agency(kind: Kind, wishes: Wishes) -> None:
     acts, deed = _LICENCES[kind]
-    if not wishes.acts & acts and not (
+    # "What does the job pay?" names paying, but asks for nothing.
+    asked = wishes.acts & acts and not (wishes.passive and kind not in ("speech", "walk_out"))
+    if not asked and not (
         kind == "walk_out" and (wishes.room or (wishes.said & _WAYS and not wishes.passive))
     ):
         raise Illegal(
@@ -69,7 +71,10 @@ def _agency(claim: Claim, scene: Scene) -> None:
     wishes = scene.wishes
     # A line that says something in the player's own words may be promising or threatening anything.
     spoken = wishes.acts & {"say", "talk"} and not wishes.passive and len(wishes.said) > 4
-    if not (spoken and claim.kind in ("deal", "threat", "surrender")):
+    opening = (
+        not scene.draft.typed and scene.draft.world.turn == 0 and not scene.draft.sketch
+    )  # before they had a say
+    if not opening and not (spoken and claim.kind in ("deal", "threat", "surrender")):
         check_agency(claim.kind, wishes)
 
 

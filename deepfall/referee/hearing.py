@@ -20,6 +20,7 @@ from deepfall.world.words import words
 
 # No later tag can excuse these, so there is no point in reading on.
 _FINAL = frozenset({"refusal", "dice", "attack", "threat", "deal", "surrender", "speech"})
+_NEVER_UNTAGGED = CHANGES | {"harm", "heal"}
 _INTRODUCTIONS = frozenset({"prop", "find", "npc", "arrive"})
 
 
@@ -36,8 +37,9 @@ class Line:
 class Hearing:
     """`held` is the tail of `lines` that has not been released."""
 
-    def __init__(self, draft: Draft, *, reads_changes: bool = True, may_change: bool = True) -> None:
-        self._reads_changes = reads_changes
+    def __init__(self, draft: Draft, *, authored: bool = False, may_change: bool = True) -> None:
+        """`authored` prose comes with all its tags, so only what it plainly claims is checked."""
+        self._authored = authored
         self._may_change = may_change
         self._reader = Reader(draft)
         self._evidence = Evidence(self._reader.wishes)
@@ -55,7 +57,8 @@ class Hearing:
     def read(self, sentence: Sentence) -> bool:
         """False if the sentence is a fault whatever follows it."""
         claims, nouns = self._reader.read(sentence, self.draft.world)
-        claims = [claim for claim in claims if self._reads_changes or claim.kind not in CHANGES]
+        if self._authored:
+            claims = [claim for claim in claims if claim.weight == SURE and claim.kind not in _NEVER_UNTAGGED]
         line = Line(len(self.lines), sentence, claims, nouns)
         self.lines.append(line)
         self.held.append(line)

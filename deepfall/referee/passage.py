@@ -58,7 +58,7 @@ class Passage:
         self._tagging = tagging
         self._already_shown = already_shown
         self._parser, self._splitter = TagParser(), SentenceSplitter()
-        self._hearing = Hearing(draft, reads_changes=tagging != "all", may_change=tagging != "none")
+        self._hearing = Hearing(draft, authored=tagging == "all", may_change=tagging != "none")
         self._tags_left = MAX_TAGS
         self._refused: Tag | None = (
             None  # the next sentence will show whether it came before its prose or after

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from deepfall.language.lexicon import base_verb
 from deepfall.referee.prose.claims import Claim, Kind
-from deepfall.referee.prose.grammar import is_past, mark_clauses
+from deepfall.referee.prose.clauses import is_past, mark_clauses
 from deepfall.referee.prose.patterns import MAYBE, SURE, WATCH, Hit, find_cues, word_class
 from deepfall.referee.prose.things import Cues
 from deepfall.referee.prose.tokens import Token
@@ -13,7 +13,7 @@ from deepfall.world.words import TITLES
 
 LONG_SPEECH = 14  # words: fewer is a reflex or a courtesy, not a speech
 STATEMENT = 8
-_DEEDS: tuple[Kind, ...] = ("attack", "threat", "deal", "surrender", "walk_out")
+_DEEDS: tuple[Kind, ...] = ("attack", "threat", "statement", "deal", "surrender", "walk_out")
 
 
 def fates(tokens: list[Token], cues: Cues, latest: str) -> Iterator[Claim]:
@@ -30,7 +30,7 @@ def _victim(tokens: list[Token], hit: Hit, latest: str) -> str:
     if hit.tokens[0].word == "game":
         return PLAYER
     named = [token.ref for token in hit.tokens if token.keys & {"@", "@'s"}]
-    nearest = [token.ref for token in tokens[: hit.end] if "THEM" in token.keys]
+    nearest = [token.ref for token in tokens[: hit.end] if token.keys & {"THEM", "THEIR"}]
     if named and nearest and hit.end - hit.at > 5:  # "you come upon Darren, stone dead"
         return nearest[-1]
     return next(filter(None, (*named, *(token.agent for token in hit.tokens), *nearest[-1:], latest)), "")
@@ -51,9 +51,12 @@ def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: b
         if speaker and not who and (name := _new_name(tokens, speaker)):
             yield Claim("stranger", name, weight=WATCH)
         person = world.people.get(who)
-        if person is None or not token.asserted or (present_tense and is_past(token)):
+        passive = "be" in tokens[at - 1].keys
+        if person is None or not token.asserted or (present_tense and is_past(token) and not passive):
             continue
-        if speaker:
+        if _might_be_another(tokens, who, world):
+            yield Claim("acts", who, weight=MAYBE)
+        elif speaker:
             yield Claim("speaks", who, "near" * near)
         elif token.keys & word_class("voice") and not near:
             yield Claim("speaks", who)
@@ -63,6 +66,14 @@ def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: b
                 yield Claim("acts", who, "near" * near)
         elif near or not token.keys & word_class("resting"):
             yield Claim("acts", who, "near" * near, SURE if near or not token.word.endswith("ing") else MAYBE)
+
+
+def _might_be_another(tokens: list[Token], who: str, world: World) -> bool:
+    """Someone elsewhere, known here only as "she", when there is a she in the room."""
+    person = world.people[who]
+    named = any(token.ref == who and "PRONOUN" not in token.keys for token in tokens)
+    rivals = any(other.pronoun in ("", person.pronoun) for other in world.company)
+    return not named and rivals and person.room != world.player.room
 
 
 def _new_name(tokens: list[Token], speaker: Token) -> str:

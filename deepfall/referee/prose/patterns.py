@@ -13,7 +13,7 @@ SURE = 4
 MAYBE = 2
 WATCH = 1  # worth holding a sentence for, in case more comes of it, but not worth a second opinion
 _GAPS = {"*": 4, "**": 14, "+": 3}
-_NAMES = frozenset({"@", "@'s", "THEM", "THEIR", "ITEM", "ROOM"})
+_NAMES = frozenset({"@", "@'s", "THEM", "THEIR", "ITEM", "ROOM", "FLOOR"})
 _COMMON = FUNCTION_WORDS | {"be", "END", "BREAK", "START"}
 _NEGATORS = frozenset({"not", "no", "never", "nothing", "nobody", "without", "none", "neither"})
 
@@ -112,7 +112,10 @@ def find_cues(tokens: list[Token]) -> dict[str, list[Hit]]:
 
 
 def _counts(pattern: _Pattern, token: Token) -> bool:
-    return pattern.anywhere or not (token.unreal or (token.negated and not pattern.negative))
+    return pattern.anywhere or not (
+        (token.unreal and not (token.recalled and pattern.cue == "death"))
+        or (token.negated and not pattern.negative)
+    )
 
 
 def _match(pattern: _Pattern, number: int, tokens: list[Token], at: int) -> Iterator[tuple[int, ...]]:

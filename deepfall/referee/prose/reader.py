@@ -1,6 +1,5 @@
 """Reads the sentences of one passage, in order, into claims."""
 
-import itertools
 from collections.abc import Iterator
 
 from deepfall.language.mentions import person_meant
@@ -16,22 +15,7 @@ from deepfall.world.draft import Draft
 from deepfall.world.state import PLAYER, World
 
 MAX_SAID = 60
-_CARDINALS = (
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-)
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
-             "eleventh", "twelfth")  # fmt: skip
+KIT_SENTENCES = 2  # how long after a hand goes into a pocket something may come out
 _PLAIN: dict[str, Kind] = {"descend": "descend", "cleared": "cleared", "dice_talk": "dice"}
 
 
@@ -44,6 +28,7 @@ class Reader:
         self._topic = ""
         self._latest = ""
         self._remote_before = False
+        self._at_kit = 0
         self._said: list[Token] | None = None  # the player's speech, while they have the floor
         self._after_roll = len(draft.rolls) > draft.rolls_told
         self.product = self.wishes.product
@@ -59,7 +44,9 @@ class Reader:
         cues = find_cues(tokens)
         claims = [
             *things.changes(tokens, cues, self.wishes, self._topic),
-            *things.uses(tokens, cues),
+            *things.uses(
+                tokens, cues, 2 if self._at_kit else int(any(token.agent == PLAYER for token in tokens))
+            ),
             *self._travel(tokens, cues, world),
             *cast.fates(tokens, cues, self._latest),
             *cast.deeds(cues),
@@ -70,15 +57,17 @@ class Reader:
         ]
         if self._after_roll:
             claims.append(Claim("outcome", lean=_signs(cues, "success") - _signs(cues, "failure")))
-        self.product = things.product(tokens, cues) or self.product
+        self.product = things.product(tokens, cues, self.wishes) or self.product
         remote = "remote" in cues
         for claim in cast.presences(tokens, cues, world, present_tense=self._grammar.in_present_tense):
             if (claim.other == "near" and not remote) or not (remote or self._remote_before):
                 claims.append(claim)
+        named = any("ITEM" in token.keys for token in tokens)
+        self._at_kit = 0 if named else KIT_SENTENCES if "from_kit" in cues else max(0, self._at_kit - 1)
         self._remote_before, self.remote = remote, self.remote or remote
         for token in tokens:
             self._topic = token.ref if "ITEM" in token.keys else self._topic
-            self._latest = token.ref if "THEM" in token.keys else self._latest
+            self._latest = token.ref if token.keys & {"THEM", "THEIR"} else self._latest
         return list(dict.fromkeys(claims)), things.nouns(tokens)
 
     def _names_in(self, world: World) -> Names:
@@ -92,10 +81,13 @@ class Reader:
         nothing_else = "QUOTE" in tokens[0].keys and not any(
             token.keys & word_class("voice") for token in tokens
         )
-        carries_on = self._said is not None and nothing_else and sentence.gap == " "
-        self._said = (
-            [*(self._said or [])[-MAX_SAID:], *quoted] if carries_on else quoted if "speech" in cues else None
+        # With no verb of saying, the speech is the player's if nobody else does anything in the sentence.
+        doers = {token.agent for token in tokens if token.agent}
+        spoke = "speech" in cues or (
+            quoted and doers == {PLAYER} and "reads" not in cues and "QUOTE" not in tokens[0].keys
         )
+        carries_on = self._said is not None and nothing_else and sentence.gap == " "
+        self._said = [*(self._said or [])[-MAX_SAID:], *quoted] if carries_on else quoted if spoke else None
         if self._said is not None:
             yield from cast.speeches(self._said)
 
@@ -103,6 +95,8 @@ class Reader:
         for hit in cues.get("enter", ()):
             if room := hit.marked("ROOM"):
                 yield Claim("move", room.ref)
+        if "descend" in self.wishes.acts and "descend_asked" in cues:
+            yield Claim("descend")
         if asked := self.wishes.room:
             way = self._start.exit_to(asked)
             for hit in cues.get("enter_asked", ()):
@@ -111,18 +105,9 @@ class Reader:
                     yield Claim("move", asked, weight=hit.weight)
             if "unlock" in cues:
                 yield Claim("unlock", asked)
-        if "this_floor" in cues:
-            for token, after in itertools.pairwise(tokens):
-                if token.asserted and (number := _floor_number(token, after)):
-                    yield Claim("floor", str(number))
-
-
-def _floor_number(token: Token, after: Token) -> int | None:
-    if token.word in ("floor", "level") and after.word in _CARDINALS:
-        return _CARDINALS.index(after.word) + 1
-    if token.word in ("floor", "level") and "NUMBER" in after.keys:
-        return int(after.word[:6])
-    return _ORDINALS.index(token.word) + 1 if token.word in _ORDINALS and after.word == "floor" else None
+        for hit in cues.get("this_floor", ()):
+            if floor := hit.marked("FLOOR"):
+                yield Claim("floor", floor.ref)
 
 
 def _signs(cues: Cues, outcome: str) -> float:

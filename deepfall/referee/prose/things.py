@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from deepfall.referee.prose.claims import Claim, Kind
-from deepfall.referee.prose.patterns import MAYBE, WATCH, Hit, word_class
+from deepfall.referee.prose.patterns import MAYBE, SURE, WATCH, Hit, word_class
 from deepfall.referee.prose.tokens import Token
 from deepfall.referee.prose.wishes import Wishes
-from deepfall.world.words import stem
+from deepfall.world.words import heads, stem
 
 # What each wish comes to, if it is granted.
 _GRANTED: dict[str, Kind] = {"take": "take", "receive": "take", "drop": "drop", "give": "give", "consume": "consume",
@@ -18,6 +18,7 @@ Cues = dict[str, list[Hit]]
 def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iterator[Claim]:
     """`topic` is the thing last named, for "you hand it over"."""
     named = {token.ref for token in tokens if "ITEM" in token.keys}
+    asserted = {token.ref for token in tokens if token.asserted}
     receiver = next((t.ref for t in tokens if t.keys & {"THEM", "@'s"} and t.word != "your"), wishes.person)
     for wish, kind in _GRANTED.items():
         other = receiver if kind == "give" else ""
@@ -33,6 +34,10 @@ def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iter
             fitting = [
                 hit for hit in cues.get(f"{wish}_asked", ()) if item in (_objects(tokens, hit) or [item])
             ]
+            # Asked for plainly, spoken of, and not refused: it has probably happened.
+            plain = wish == kind and item not in wishes.guessed and item not in wishes.guarded
+            if plain and not fitting and item in asserted:
+                yield Claim(kind, item, other, MAYBE)
             if fitting and (item in named or not named or item == topic):
                 yield Claim(
                     kind, item, other, MAYBE if item in wishes.guessed else max(hit.weight for hit in fitting)
@@ -51,20 +56,49 @@ def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iter
     yield from (Claim("undone", kind) for cue, kinds in _UNDOINGS.items() if cue in cues for kind in kinds)
 
 
-def product(tokens: list[Token], cues: Cues) -> str:
+def product(tokens: list[Token], cues: Cues, wishes: Wishes) -> str:
     """What the sentence calls a thing that has just been made."""
-    phrases = (_phrase_after(tokens, hit.end) for hit in cues.get("made", ()))
-    return next((" ".join(token.text for token in phrase) for phrase in phrases if 0 < len(phrase) < 5), "")
+    if len(wishes.parts) < 2:
+        return ""
+    phrases = [_phrase_after(tokens, hit.end) for hit in cues.get("made", ())]
+    for at in range(len(tokens)):  # "your new biro spear", when a spear was asked for
+        phrase = _phrase_after(tokens, at - 1)
+        ends = [end for end, token in enumerate(phrase, 1) if token.keys & heads(wishes.product)]
+        phrases += [phrase[: ends[0]]] if ends else []
+    return next(
+        (" ".join(t.text for t in phrase if t.word != "new") for phrase in phrases if 0 < len(phrase) < 5), ""
+    )
 
 
-def uses(tokens: list[Token], cues: Cues) -> Iterator[Claim]:
-    """Things that the player has in hand, by the prose's account."""
+def uses(tokens: list[Token], cues: Cues, reaching: int) -> Iterator[Claim]:
+    """Things that the player has in hand, by the prose's account.
+
+    `reaching` is 2 just after they have gone to their own kit, and 1 if the sentence is about them at all.
+    """
     for hit in cues.get("wield", ()):
         if thing := hit.marked("NOTABLE"):
             yield Claim("use", thing.ref if "ITEM" in thing.keys else _phrase_ending(tokens, thing))
+    for token, before in zip(tokens[1:], tokens, strict=False):
+        if (
+            "NOTABLE" in token.keys
+            and token.asserted
+            and not token.ref
+            and not before.owner
+            and reaching
+            and "no_weapon" not in cues
+        ):
+            yield Claim("use", _phrase_ending(tokens, token), weight=SURE if reaching > 1 else MAYBE)
     for hit in cues.get("own_gear", ()):
         thing = next(token for token in hit.tokens if token.keys & word_class("gear") and not token.agent)
         yield Claim("use", thing.ref if "ITEM" in thing.keys else thing.word, weight=hit.weight)
+    if "from_kit" in cues and not any("ITEM" in token.keys for token in tokens):
+        for token in tokens:
+            if (
+                token.asserted
+                and not token.agent
+                and ("NOTABLE" in token.keys or token.keys & word_class("gear"))
+            ):
+                yield Claim("use", _phrase_ending(tokens, token), "kit")
     starts = [hit.at for hit in cues.get("produce", ())] + [hit.end for hit in cues.get("produce_after", ())]
     for start in starts:
         phrase = _phrase_after(tokens, start)

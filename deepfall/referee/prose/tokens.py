@@ -18,6 +18,11 @@ _CONTRACTED = {"n't": "not", "'re": "are", "'ll": "will", "'d": "would", "'ve": 
 _IRREGULAR = {"won't": ("will", "not"), "can't": ("can", "not"), "cannot": ("can", "not"), "it's": ("it", "is"),
               "that's": ("that", "is"), "he's": ("he", "is"), "she's": ("she", "is"), "there's": ("there", "is"),
               "let's": ("let", "us"), "here's": ("here", "is")}  # fmt: skip
+_NUMBERS = ("one first 1st", "two second 2nd", "three third 3rd", "four fourth 4th", "five fifth 5th", "six sixth 6th",
+            "seven seventh 7th", "eight eighth 8th", "nine ninth 9th", "ten tenth 10th", "eleven eleventh 11th",
+            "twelve twelfth 12th")  # fmt: skip
+_CARDINALS = {word: n for n, names in enumerate(_NUMBERS, 1) for word in (str(n), names.split()[0])}
+_ORDINALS = {word: n for n, names in enumerate(_NUMBERS, 1) for word in names.split()[1:]}
 _ARTICLES = frozenset({"the", "a", "an", "your", "his", "her", "their", "its", "that", "this"})
 
 
@@ -33,6 +38,7 @@ class Token:
     plain: bool = False  # a noun, verb or adjective, as far as can be told
     clause: int = 0
     unreal: bool = False  # supposed, remembered, compared or only attempted
+    recalled: bool = False  # unreal only because it is past
     negated: bool = False
     agent: str = ""  # for a verb, who does it
 
@@ -134,7 +140,24 @@ class Names:
                 token.keys.add("NOTABLE")
             linked.append(token)
             end = start - 1
-        return linked[::-1]
+        return _with_floors(linked[::-1])
+
+
+def _with_floors(tokens: list[Token]) -> list[Token]:
+    """ "Floor nine" and "ninth floor" become one token that holds the number."""
+    joined: list[Token] = []
+    for token in tokens:
+        if token.word == "floor" and [earlier.word for earlier in joined[-2:]] == ["and", "final"]:
+            del joined[-2:]
+        before = joined[-1].word if joined else ""
+        number = _CARDINALS.get(token.word) if before in ("floor", "level") else None
+        if number := number or (_ORDINALS.get(before) if token.word in ("floor", "level") else None):
+            joined[-1] = Token(
+                "floor", f"{joined[-1].text} {token.text}", {"floor", "FLOOR"}, str(number), plain=True
+            )
+        else:
+            joined.append(token)
+    return joined
 
 
 def _fit(kind: str, own: tuple[str, ...], tokens: list[Token], first: int, end: int) -> float:

@@ -9,6 +9,7 @@ from deepfall.world.state import World
 from deepfall.world.words import words
 
 _PASSIVE = frozenset({"look", "sense", "wait", "rest", "inventory", "search"})
+_GREETINGS = frozenset({"hello", "hi", "hey", "hiya", "morning", "evening"})
 _REMEMBERING = frozenset({"remember", "recall", "reminisce", "reflect", "memory"})
 # What each act wants done to a thing that is not carried, and to one that is.
 _GAINS = {"take": "take", "steal": "take", "wear": "take", "trade": "take", "search": "take", "consume": "consume",
@@ -33,6 +34,7 @@ class Wishes:
         default_factory=dict
     )  # item -> take, receive, drop, give, consume or use_up
     guessed: frozenset[str] = frozenset()  # items whose wish rests on no verb of its own
+    guarded: frozenset[str] = frozenset()  # items that someone alive is holding
     parts: tuple[str, ...] = ()  # things to be made into something
     product: str = ""  # and what it is to be called
     person: str = ""
@@ -64,7 +66,7 @@ def read_wishes(typed: str, world: World) -> Wishes:
     return Wishes(
         acts=acts,
         vague=any(
-            intent.act == "other" or (intent.act == "say" and not intent.question) for intent in intents
+            intent.act == "other" or (intent.act == "say" and not _is_passive(intent)) for intent in intents
         ),
         passive=passive,
         reminiscing=bool(
@@ -72,6 +74,7 @@ def read_wishes(typed: str, world: World) -> Wishes:
         ),
         items=items,
         guessed=frozenset(guessed),
+        guarded=frozenset(item.id for holder in world.company for item in world.items_at(holder.id)),
         parts=tuple(item.id for item in mentioned(typed, world.to_hand)) if "craft" in acts else (),
         product=product[1] if product else "",
         person=person.id if person else "",
@@ -82,7 +85,8 @@ def read_wishes(typed: str, world: World) -> Wishes:
 
 def _is_passive(intent: Intent) -> bool:
     requests = re.search(r"\b(?:for|to|if i)\b", intent.rest) is not None
-    return intent.act in _PASSIVE or intent.question or (intent.verb == "ask" and not requests)
+    greeting = intent.act == "say" and len(said := words(intent.text)) < 4 and not _GREETINGS.isdisjoint(said)
+    return greeting or intent.act in _PASSIVE or intent.question or (intent.verb == "ask" and not requests)
 
 
 def _names_a_destination(typed: str, intents: list[Intent], room: str) -> bool:

@@ -1,0 +1,39 @@
+"""Where clauses start and end."""
+
+from deepfall.language.lexicon import IRREGULAR, base_verb
+from deepfall.referee.prose.patterns import word_class
+from deepfall.referee.prose.tokens import Token
+
+
+def is_past(token: Token) -> bool:
+    word = token.word
+    present = word.endswith(("s", "ing")) or word in ("are", "am")
+    return (
+        word == "was"
+        or (word.endswith("ed") and word not in word_class("not_past"))
+        or (word in IRREGULAR and not present)
+    )
+
+
+def mark_clauses(tokens: list[Token]) -> list[Token]:
+    tokens = [*tokens, Token(".")]
+    clause = 0
+    for at, token in enumerate(tokens):
+        ends = not token.word[0].isalnum() or token.word in word_class("conjunctions")
+        if ends:
+            token.keys.add("END")
+            clause += 1
+        token.clause = clause
+        if token.word.endswith("ly"):
+            token.keys.add("LY")
+        if ends or not token.plain:
+            token.keys.add("BREAK")
+        if not ends and (at == 0 or "END" in tokens[at - 1].keys or "OPENER" in tokens[at - 1].keys):
+            token.keys.add("OPENER" if is_adverb(token) or token.word == "the" else "START")
+    return tokens
+
+
+def is_adverb(token: Token) -> bool:
+    return token.word in word_class("adverbs") or (
+        token.word.endswith("ly") and not token.ref and not base_verb(token.word)
+    )
