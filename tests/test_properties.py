@@ -1,10 +1,12 @@
 """Whatever a narrator writes, the world stays lawful and the screen stays clean."""
 
 import re
+from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from deepfall.referee.cases import draft_of, read_cases
 from deepfall.referee.tags import SPECS
 from deepfall.world import events as ev
 from deepfall.world.state import NOWHERE, PLAYER
@@ -95,3 +97,17 @@ def test_any_text_at_all(reply, typed):
     ruling, shown = hear(reply, typed)
     assert ruling.draft.world.status == "playing"
     assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", shown)
+
+
+CASES = list(read_cases(Path(__file__).with_name("cases") / "base.jsonl"))
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(CASES), st.sampled_from(CASES), st.randoms(use_true_random=False))
+def test_real_prose_cut_up_and_pasted_together(case, other, chance):
+    said = f"{case.narration} {other.narration}".split()
+    starts = (chance.randrange(len(said)) for _ in range(12))
+    reply = " ".join(word for start in starts for word in said[start : start + 4])
+    ruling, shown = hear(reply, start=draft_of(case))
+    assert ev.fold(ruling.draft.start, ruling.draft.events) == ruling.draft.world
+    assert "/>" not in shown

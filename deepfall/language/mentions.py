@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from deepfall.language.lexicon import FUNCTION_WORDS, VERBS, base_verb
 from deepfall.world.names import N
 from deepfall.world.state import Person, World
-from deepfall.world.words import TITLES, heads, stem, words
+from deepfall.world.words import TITLES, heads, role_heads, stem, words
 
 _PRONOUNS = {"him": "he", "he": "he", "his": "he", "man": "he", "bloke": "he", "guy": "he",
              "her": "she", "she": "she", "woman": "she", "lady": "she"}  # fmt: skip
@@ -28,8 +28,11 @@ _COMPOUND_TAILS = (
 _ANYONE = frozenset({"them", "they", "person", "someone", "somebody", "anyone", "everyone", "everybody"})
 
 
-def mentioned(text: str, things: Sequence[N]) -> list[N]:
-    """In the order named. Each word counts for the one thing that it fits best."""
+def mentioned(text: str, things: Sequence[N], *, loosely: bool = True) -> list[N]:
+    """In the order named. Each word counts for the one thing that it fits best.
+
+    `loosely` lets any word of a name stand for it when nothing better is named: "the gravy" for the gravy boat.
+    """
     said = words(text)
     ranked = []
     for index, thing in enumerate(things):
@@ -41,7 +44,7 @@ def mentioned(text: str, things: Sequence[N]) -> list[N]:
     found: list[tuple[int, N]] = []
     spent: set[str] = set()
     for *_, index, shared, named in sorted(ranked, key=lambda entry: entry[:3]):
-        if shared - spent and (named or not found):
+        if shared - spent and (named or (loosely and not found)):
             found.append((min(map(said.index, shared - spent)), things[index]))
             spent |= shared
     return [thing for _, thing in sorted(found, key=lambda entry: entry[0])]
@@ -50,7 +53,7 @@ def mentioned(text: str, things: Sequence[N]) -> list[N]:
 def person_named(text: str, people: Sequence[Person]) -> Person | None:
     """The first of them to be named, by name or else by role."""
     names = [set(words(person.name)) - TITLES - FUNCTION_WORDS for person in people]
-    roles = [heads(p.role) | ({p.kind} - {"person"}) for p in people]
+    roles = [role_heads(p.role) | ({p.kind} - {"person"}) for p in people]
     said = words(text)
     for labels in (names, roles):
         for word in said:

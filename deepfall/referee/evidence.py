@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from deepfall.language.lexicon import notable
 from deepfall.referee.prose.claims import Claim
 from deepfall.referee.prose.patterns import MAYBE, SURE, WATCH
 from deepfall.referee.prose.wishes import Wishes
@@ -23,6 +24,7 @@ class Evidence:
         self._totals: Counter[tuple[str, str]] = Counter()
         self._undone_at: dict[str, int] = {}
         self._lean = 0.0
+        self._someone_suffered = self._healed = False
 
     def add_claims(self, claims: list[Claim], position: int) -> None:
         for claim in claims:
@@ -41,7 +43,10 @@ class Evidence:
             self._lean += TAG_LEAN
         if tag.name == "hp" and down and not on_player:
             self._totals["attack", ""] += MAYBE
-        elif tag.name in ("mood", "remember"):
+        if down and not on_player and (tag.name == "hp" or not tag["change"].endswith("1")):
+            self._someone_suffered = True
+        self._healed = self._healed or (tag.name == "hp" and not down)
+        if tag.name in ("mood", "remember"):
             self._totals["statement", ""] += MAYBE
 
     def weight(self, claim: Claim, position: int, draft: Draft) -> int:
@@ -51,6 +56,10 @@ class Evidence:
             sign = -1 if draft.succeeded else 1
             level = next((level for odds, level in _AGAINST_THE_ROLL if self._lean * sign >= odds), 0)
             return level if claim.lean * sign > 0 else 0
+        if claim.kind == "meddle":  # harmless, unless the player only looked and somebody came off badly
+            return 0 if not self._wishes.passive else SURE if self._someone_suffered else WATCH
+        if claim.kind == "use" and self._healed and notable(claim.about) == "medicine":
+            return SURE
         if claim.weight == WATCH or claim.kind == "acts":  # the same doubtful pronoun twice is no surer
             return claim.weight
         if claim.kind in CHANGES:
@@ -63,6 +72,10 @@ class Evidence:
             if claim.about == PLAYER and not hurt and claim.weight < SURE:
                 return MAYBE
             total += MAYBE * hurt
+        elif (
+            claim.kind == "statement" and claim.other == "quoted" and not self._wishes.acts & {"talk", "say"}
+        ):
+            return SURE
         elif self._wishes.vague and (
             claim.kind == "walk_out" or (self._wishes.person and claim.kind in _AT_SOMEONE)
         ):

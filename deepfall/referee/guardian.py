@@ -81,7 +81,8 @@ def _agency(claim: Claim, scene: Scene) -> None:
 def _statement(claim: Claim, scene: Scene) -> None:
     if scene.wishes.passive:
         raise Illegal(
-            "agency", "The player did not choose to say that. Tell only what they typed, and what follows."
+            "agency",
+            "The player did not choose to say or do that. Tell only what they typed, and what follows.",
         )
 
 
@@ -130,14 +131,17 @@ def _health(claim: Claim, scene: Scene) -> Tag | None:
 def _use(claim: Claim, scene: Scene) -> Tag | None:
     draft = scene.draft
     reach = draft.world.to_hand + draft.start.to_hand
+    allowed = draft.world.inventory + draft.start.inventory if claim.other == "kit" else reach
     item = draft.world.items.get(claim.about) or find(claim.about, reach + draft.world.held_here)
     if item is None:
-        if len(scene.wishes.parts) > 1 and heads(claim.about) & heads(scene.product):
+        if len(scene.wishes.parts) > 1 and heads(claim.about) & (
+            heads(scene.product) | heads(scene.wishes.product)
+        ):
             return None
         if claim.other != "kit" and not notable(claim.about) and draft.start.room.has(claim.about):
             return None
         raise Illegal("phantom_item", f"The player has no {claim.about}, and there is none in reach.")
-    if any(event.item == item.id for event in draft.did(ItemMoved)) or any(i.id == item.id for i in reach):
+    if any(event.item == item.id for event in draft.did(ItemMoved)) or any(i.id == item.id for i in allowed):
         return None
     if claim.other == "kit":
         raise Illegal("phantom_item", f"The player is not carrying {the(item.name)}.")
@@ -229,5 +233,5 @@ _RULES: dict[Kind, Callable[[Claim, Scene], Tag | None]] = {
     "death": _death, "acts": _presence, "speaks": _presence, "stranger": _stranger,
     "attack": _agency, "deal": _agency, "surrender": _agency, "speech": _agency, "walk_out": _agency,
     "refusal": _refusal, "dice": _dice, "outcome": _outcome,
-    "threat": _agency, "statement": _statement, "acquire": _acquire,
+    "threat": _agency, "statement": _statement, "meddle": _statement, "acquire": _acquire,
 }  # fmt: skip

@@ -42,3 +42,8 @@ def heads(name: str) -> frozenset[str]:
     if cut is None:
         return frozenset(parts[-1:])
     return frozenset({parts[cut - 1], parts[-1]} if parts[cut] == "of" else {parts[cut - 1]})
+
+
+def role_heads(role: str) -> frozenset[str]:
+    """The "keeper of the deep end" is the keeper, and not the end."""
+    return heads(re.split(r" (?:of|at|to) ", role)[0])

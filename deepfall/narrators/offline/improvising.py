@@ -8,18 +8,15 @@ from deepfall.narrators.offline.stage import Stage
 from deepfall.referee.passage import Passage
 from deepfall.referee.tags import tag
 from deepfall.world.names import called, the
-from deepfall.world.words import heads, words
 
 RESTS_PER_FLOOR = 3
 
 
 def attempt(stage: Stage, intent: Intent) -> Telling:
     world, deed = stage.world, told_back(stage, intent)
-    # "Smash the window" is not about the window pole.
-    said = set(words(intent.rest))
     item = stage.thing(
-        intent.rest, [item for item in world.to_hand if heads(item.name) & said or "it" in said]
-    )
+        intent.rest, world.to_hand, loosely=False
+    )  # "smash the window" is not about the window pole
     scenery = stage.scenery(intent.rest)
     noun = noun_in(intent.rest)
     if not item and notable(noun):

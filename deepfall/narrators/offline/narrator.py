@@ -35,6 +35,8 @@ class OfflineNarrator:
             )
             if intent.act in ("other", "say") and moving.names_a_way(stage, intent):
                 handler = moving.go
+            elif intent.verb == "leave" and stage.thing(intent.rest, stage.world.inventory, loosely=False):
+                handler = handling.drop
             yield from handler(stage, intent)
             yield from voicing.voice(stage, stage.take_facts())
             if stage.blocked or stage.world.status != "playing" or beat.draft.did(Descended):

@@ -108,16 +108,16 @@ class Stage:
 
     # Working out what is meant
 
-    def things(self, text: str, among: Sequence[Item]) -> list[Item]:
-        found = mentioned(text, among)
+    def things(self, text: str, among: Sequence[Item], *, loosely: bool = True) -> list[Item]:
+        found = mentioned(text, among, loosely=loosely)
         if not found and _PRONOUNS.intersection(text.split()):
             found = [item for item in among if item.id == self.beat.notes.get("it")]
         if found:
             self.beat.notes["it"] = found[0].id
         return found
 
-    def thing(self, text: str, among: Sequence[Item]) -> Item | None:
-        return next(iter(self.things(text, among)), None)
+    def thing(self, text: str, among: Sequence[Item], *, loosely: bool = True) -> Item | None:
+        return next(iter(self.things(text, among, loosely=loosely)), None)
 
     def likeliest(self, among: Sequence[Person]) -> list[Person]:
         last = self.beat.notes.get("them")

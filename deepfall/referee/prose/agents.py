@@ -27,6 +27,7 @@ def mark_agents(tokens: list[Token]) -> None:
                 or "START" in token.keys
                 or "PRONOUN" in token.keys
                 or _follows_aside(tokens, at)
+                or _leads_a_verb(tokens, at)
             )
         )
         verb = _verb_after(tokens, at) if doer else None
@@ -62,6 +63,12 @@ def mark_agents(tokens: list[Token]) -> None:
 
 def _agrees_with_it(verb: str) -> bool:
     return verb.endswith("s") and not verb.endswith(("ss", "us"))
+
+
+def _leads_a_verb(tokens: list[Token], at: int) -> bool:
+    """ "After a bit Len sighs", but not "the man behind Len sighs"."""
+    before = next((token for token in reversed(tokens[:at]) if token.word != "the"), None)
+    return tokens[at + 1].plain and _agrees_with_it(tokens[at + 1].word) and (before is None or before.plain)
 
 
 def _follows_aside(tokens: list[Token], at: int) -> bool:

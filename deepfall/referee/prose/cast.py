@@ -54,11 +54,13 @@ def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: b
         passive = "be" in tokens[at - 1].keys
         if person is None or not token.asserted or (present_tense and is_past(token) and not passive):
             continue
+        if tokens[at - 1].word == "been" and not near:
+            continue
         if _might_be_another(tokens, who, world):
             yield Claim("acts", who, weight=MAYBE)
         elif speaker:
             yield Claim("speaks", who, "near" * near)
-        elif token.keys & word_class("voice") and not near:
+        elif token.keys & word_class("voice") and person.alive and not near:
             yield Claim("speaks", who)
         elif not person.alive:
             lies_there = token.keys & (word_class("dead_do") | word_class("resting")) or "of_the_dead" in cues
@@ -113,6 +115,8 @@ def _speaker(tokens: list[Token], at: int) -> Token | None:
 
 
 def deeds(cues: Cues) -> Iterator[Claim]:
+    if any(not hit.tokens[0].keys & word_class("harmless") for hit in cues.get("meddle", ())):
+        yield Claim("meddle")
     for kind in _DEEDS:
         for hit in cues.get(kind, ()):
             yield Claim(kind, weight=hit.weight)
@@ -126,4 +130,4 @@ def speeches(said: list[Token]) -> Iterator[Claim]:
     if length >= LONG_SPEECH or not said:
         yield Claim("speech")
     if length >= STATEMENT and not any(word.word == "?" for word in said):
-        yield Claim("statement", weight=SURE if length >= LONG_SPEECH else MAYBE)
+        yield Claim("statement", other="quoted", weight=SURE if length >= LONG_SPEECH else MAYBE)

@@ -6,7 +6,7 @@ It needs no tagger, since narration is in the second person and the cast is know
 import itertools
 
 from deepfall.referee.prose.agents import made_active, mark_agents
-from deepfall.referee.prose.clauses import is_past, mark_clauses
+from deepfall.referee.prose.clauses import is_adverb, is_past, mark_clauses
 from deepfall.referee.prose.patterns import word_class
 from deepfall.referee.prose.scope import mark_recollections, mark_scope
 from deepfall.referee.prose.tokens import Token
@@ -53,7 +53,7 @@ class Grammar:
                     "" if outsider else self._antecedent(_PRONOUNS[token.word], world, speaking=quoted)
                 )
                 token.owner = token.word == "his" or (
-                    token.word == "her" and after.plain and after.word != "dead"
+                    token.word == "her" and after.plain and after.word != "dead" and not is_adverb(after)
                 )
                 token.keys.add("PRONOUN")
             elif "PERSON" in token.keys:

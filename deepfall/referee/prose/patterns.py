@@ -12,7 +12,7 @@ from deepfall.referee.prose.tokens import Token
 SURE = 4
 MAYBE = 2
 WATCH = 1  # worth holding a sentence for, in case more comes of it, but not worth a second opinion
-_GAPS = {"*": 4, "**": 14, "+": 3}
+_GAPS = {"*": 4, "**": 14, "+": 5}
 _NAMES = frozenset({"@", "@'s", "THEM", "THEIR", "ITEM", "ROOM", "FLOOR"})
 _COMMON = FUNCTION_WORDS | {"be", "END", "BREAK", "START"}
 _NEGATORS = frozenset({"not", "no", "never", "nothing", "nobody", "without", "none", "neither"})
@@ -137,7 +137,9 @@ def _match(pattern: _Pattern, number: int, tokens: list[Token], at: int) -> Iter
         ):
             for rest in _match(pattern, number + 1, tokens, place + 1):
                 yield (place, *rest)
-        if (step.gap == _GAPS["*"] and "END" in token.keys) or (step.gap == _GAPS["+"] and not token.plain):
+        if (step.gap == _GAPS["*"] and "END" in token.keys) or (
+            step.gap == _GAPS["+"] and not token.plain and token.word != "of"
+        ):
             break
     if step.optional:
         yield from _match(pattern, number + 1, tokens, at)

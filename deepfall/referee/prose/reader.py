@@ -43,10 +43,14 @@ class Reader:
         tokens = self._grammar.parse(self._names_in(world).link(tokenise(sentence)), world)
         cues = find_cues(tokens)
         claims = [
-            *things.changes(tokens, cues, self.wishes, self._topic),
             *things.uses(
-                tokens, cues, 2 if self._at_kit else int(any(token.agent == PLAYER for token in tokens))
+                tokens,
+                cues,
+                2
+                if self._at_kit or "handles" in cues
+                else int(any(token.agent == PLAYER for token in tokens)),
             ),
+            *things.changes(tokens, cues, self.wishes, self._topic),
             *self._travel(tokens, cues, world),
             *cast.fates(tokens, cues, self._latest),
             *cast.deeds(cues),
@@ -57,7 +61,7 @@ class Reader:
         ]
         if self._after_roll:
             claims.append(Claim("outcome", lean=_signs(cues, "success") - _signs(cues, "failure")))
-        self.product = things.product(tokens, cues, self.wishes) or self.product
+        self.product = max(self.product, things.product(tokens, cues, self.wishes), key=len)
         remote = "remote" in cues
         for claim in cast.presences(tokens, cues, world, present_tense=self._grammar.in_present_tense):
             if (claim.other == "near" and not remote) or not (remote or self._remote_before):
@@ -126,4 +130,4 @@ def _health(cues: Cues, wishes: Wishes) -> Iterator[Claim]:
     for kind in kinds:
         for hit in cues.get(kind, ()):
             amount = hit.marked("NUMBER")
-            yield Claim(kind, PLAYER, amount.word if amount else "1", hit.weight)
+            yield Claim(kind, PLAYER, amount.word[:4] if amount else "1", hit.weight)

@@ -24,6 +24,8 @@ def mark_scope(tokens: list[Token]) -> None:
             lasting = lasting and word not in _HARD_STOPS - {"—", "–"}
             unreal = unreal and word not in _HARD_STOPS and _continues(tokens, at)
             negated = negated and word in ("or", "nor")
+        if word == "that" and after in ("you", "he", "she") and "like" in said[max(0, at - 4) : at]:
+            unreal = False  # "so like home that you ..."
         token.unreal, token.negated = framed or lasting or unreal, negated
         before = said[at - 1] if at else ""
         if token.keys.isdisjoint(triggers):

@@ -12,6 +12,11 @@ from deepfall.world.words import heads, stem
 _GRANTED: dict[str, Kind] = {"take": "take", "receive": "take", "drop": "drop", "give": "give", "consume": "consume",
                              "use_up": "consume"}  # fmt: skip
 _UNDOINGS = {"kept_back": ("take",), "kept_hold": ("drop", "give", "consume"), "kept_out": ("move", "unlock")}
+_TELLINGS = {
+    "kept_back": ("take",),
+    "kept_hold": ("drop", "give", "consume"),
+    "kept_out": ("enter", "enter_asked"),
+}
 Cues = dict[str, list[Hit]]
 
 
@@ -19,6 +24,7 @@ def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iter
     """`topic` is the thing last named, for "you hand it over"."""
     named = {token.ref for token in tokens if "ITEM" in token.keys}
     asserted = {token.ref for token in tokens if token.asserted}
+    only_it = len(wishes.items) == 1 and not named and any(t.word == "it" and t.asserted for t in tokens[1:])
     receiver = next((t.ref for t in tokens if t.keys & {"THEM", "@'s"} and t.word != "your"), wishes.person)
     for wish, kind in _GRANTED.items():
         other = receiver if kind == "give" else ""
@@ -36,13 +42,13 @@ def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iter
             ]
             # Asked for plainly, spoken of, and not refused: it has probably happened.
             plain = wish == kind and item not in wishes.guessed and item not in wishes.guarded
-            if plain and not fitting and item in asserted:
+            if plain and not fitting and (item in asserted or only_it):
                 yield Claim(kind, item, other, MAYBE)
             if fitting and (item in named or not named or item == topic):
                 yield Claim(
                     kind, item, other, MAYBE if item in wishes.guessed else max(hit.weight for hit in fitting)
                 )
-    if len(wishes.parts) > 1 and "craft_asked" in cues:
+    if len(wishes.parts) > 1 and ("craft_asked" in cues or product(tokens, cues, wishes)):
         yield Claim("craft", other=",".join(wishes.parts))
     for hit in cues.get("acquire", ()):
         phrase = _phrase_after(tokens, hit.end - 1)
@@ -53,7 +59,11 @@ def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iter
                 and hit.tokens[0].keys & word_class("stow")
             )
             yield Claim("acquire", " ".join(token.text for token in phrase), "asked" if asked else "", WATCH)
-    yield from (Claim("undone", kind) for cue, kinds in _UNDOINGS.items() if cue in cues for kind in kinds)
+    for cue, kinds in _UNDOINGS.items():
+        # Only what comes after a change can take it back: "it is locked, but through you go".
+        told = [hit.at for other in _TELLINGS[cue] for hit in cues.get(other, ()) if hit.weight == SURE]
+        if any(hit.at >= max(told, default=0) for hit in cues.get(cue, ())):
+            yield from (Claim("undone", kind) for kind in kinds)
 
 
 def product(tokens: list[Token], cues: Cues, wishes: Wishes) -> str:
@@ -65,15 +75,18 @@ def product(tokens: list[Token], cues: Cues, wishes: Wishes) -> str:
         phrase = _phrase_after(tokens, at - 1)
         ends = [end for end, token in enumerate(phrase, 1) if token.keys & heads(wishes.product)]
         phrases += [phrase[: ends[0]]] if ends else []
-    return next(
-        (" ".join(t.text for t in phrase if t.word != "new") for phrase in phrases if 0 < len(phrase) < 5), ""
+    names = (
+        " ".join(token.text for token in phrase if token.word != "new")
+        for phrase in phrases
+        if len(phrase) < 5
     )
+    return max(names, key=len, default="")
 
 
 def uses(tokens: list[Token], cues: Cues, reaching: int) -> Iterator[Claim]:
     """Things that the player has in hand, by the prose's account.
 
-    `reaching` is 2 just after they have gone to their own kit, and 1 if the sentence is about them at all.
+    `reaching` is 2 if they are going to their kit or handling something, and 1 if they do anything at all.
     """
     for hit in cues.get("wield", ()):
         if thing := hit.marked("NOTABLE"):
@@ -89,7 +102,7 @@ def uses(tokens: list[Token], cues: Cues, reaching: int) -> Iterator[Claim]:
         ):
             yield Claim("use", _phrase_ending(tokens, token), weight=SURE if reaching > 1 else MAYBE)
     for hit in cues.get("own_gear", ()):
-        thing = next(token for token in hit.tokens if token.keys & word_class("gear") and not token.agent)
+        thing = [token for token in hit.tokens if token.keys & word_class("gear")][-1]
         yield Claim("use", thing.ref if "ITEM" in thing.keys else thing.word, weight=hit.weight)
     if "from_kit" in cues and not any("ITEM" in token.keys for token in tokens):
         for token in tokens:
@@ -146,7 +159,7 @@ def _phrase_ending(tokens: list[Token], last: Token) -> str:
 def _phrase_after(tokens: list[Token], at: int) -> list[Token]:
     """The noun phrase that follows a verb, if it starts with an article."""
     rest = [token for token in tokens[at + 1 : at + 10] if token.word not in ("out", "forth")]
-    if not rest or rest[0].word not in word_class("determiners"):
+    if not rest or rest[0].word not in word_class("determiners") | {"one"}:
         return []
     phrase: list[Token] = []
     for token in rest[1:]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from deepfall.language.lexicon import FUNCTION_WORDS, base_verb, lemmas, notable_ending
 from deepfall.referee.sentences import Sentence
 from deepfall.world.state import PLAYER, World
-from deepfall.world.words import TITLES, heads, stem, words
+from deepfall.world.words import TITLES, heads, role_heads, stem, words
 
 _SPEECH = re.compile(
     r"""(?<!\w)["“][^"”]*(?:["”]|$)|(?<![^\s(*—])(?:‘|'(?=[A-Z])|(?<=, )').*?(?<=[.,!?…—”-])['’](?!\w)"""
@@ -90,7 +90,7 @@ class Names:
             own = words(person.name)
             self._add("PERSON", person.id, own, set(own) - TITLES)
             if person.floor == number:
-                self._add("ROLE", person.id, words(person.role), heads(person.role))
+                self._add("ROLE", person.id, words(person.role), role_heads(person.role))
         self._add("PERSON", PLAYER, words(world.player.name), words(world.player.name))
         nearby = {way.to for way in world.room.exits} | {world.player.room, start.player.room}
         places = {PLAYER, *nearby, *(person.id for person in world.people.values() if person.room in nearby)}

@@ -33,7 +33,7 @@ class Wishes:
     items: dict[str, str] = field(
         default_factory=dict
     )  # item -> take, receive, drop, give, consume or use_up
-    guessed: frozenset[str] = frozenset()  # items whose wish rests on no verb of its own
+    guessed: frozenset[str] = frozenset()  # items whose wish rests on no plain verb of its own
     guarded: frozenset[str] = frozenset()  # items that someone alive is holding
     parts: tuple[str, ...] = ()  # things to be made into something
     product: str = ""  # and what it is to be called
@@ -51,7 +51,7 @@ def read_wishes(typed: str, world: World) -> Wishes:
     guessed: set[str] = set()
     for intent in intents:
         wanted = _items(intent, world, to_someone=person is not None)
-        if intent.act in ("other", "say"):
+        if intent.act in ("other", "say") or intent.verb == "offer":  # an offer may well be declined
             guessed |= wanted.keys() - items.keys()
             items = wanted | items
         else:
@@ -107,6 +107,7 @@ def _items(intent: Intent, world: World, *, to_someone: bool) -> dict[str, str]:
     named = mentioned(
         intent.text if intent.act in ("use", "heal", "trade") else intent.text.partition(" with ")[0],
         world.inventory + about,
+        loosely=intent.act not in ("search", "other", "say"),
     )
     if intent.act in ("take", "steal", "search") and not named:
         holder = person_meant(intent.text, world.here)
@@ -116,7 +117,9 @@ def _items(intent: Intent, world: World, *, to_someone: bool) -> dict[str, str]:
         )
     # With no verb to go on, any word of the line may say what is wanted.
     unread = intent.act in ("other", "say")
-    meant = {intent.act} | (acts_named(intent.text) if unread else set())
+    meant = {"drop" if intent.verb == "leave" else intent.act} | (
+        acts_named(intent.text) if unread else set()
+    )
     wanted = {}
     for item in named:
         table = _GAINS if item in about else _PARTINGS
