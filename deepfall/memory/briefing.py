@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from deepfall.language.lexicon import VERBS
 from deepfall.language.mentions import person_named
 from deepfall.world import rules
 from deepfall.world.draft import Draft
@@ -69,7 +70,11 @@ def scene_variables(draft: Draft) -> Variables:
             "scenery": room.scenery,
             "things": _items(world.items_at(room.id)),
             "stairs": world.stairs_here,
-            "named_earlier": [word for word in dict.fromkeys(words(draft.typed)) if word in room.noticed],
+            "named_earlier": [
+                word
+                for word in dict.fromkeys(words(draft.typed))
+                if word in room.noticed and word not in VERBS
+            ],
         },
         "exits": [_exit(world, way) for way in room.exits],
         "other_rooms": [
@@ -123,6 +128,7 @@ def _standing(world: World, person: Person) -> Variables:
         "hostile": person.hostile and not person.fallen,
         "in_cast": bool(person.lines) and person.floor == world.floor.number,
         "room": world.name_of(person.room),
+        "floor": person.floor,
         "objection": "" if person.fallen else rules.objection_of(person),
         "arguments_left": person.resolve // rules.RESOLVE_STEP,
         "holds": [item.name for item in world.items_at(person.id)][:MAX_LISTED],

@@ -29,7 +29,9 @@ def narration_prompt(
     *,
     window: int,
     reply_tokens: int,
+    sequel: Sequence[Message] = (),
 ) -> list[Message]:
+    """`sequel` is what has passed so far in this turn."""
     compact = is_compact(window)
     shared = shared | {"compact": compact}
     stable = shared | floor_variables(draft.world)
@@ -41,7 +43,9 @@ def narration_prompt(
     scene = stable | scene_variables(draft) | {"input": inert(draft.typed)}
     now = Message("user", "scene", templates.render("narrate/turn.j2", scene))
 
-    budget = min(MAX_PROMPT, window - reply_tokens) - CONTINUATION_ROOM - _size([*head, now])
+    budget = (
+        min(MAX_PROMPT, window - reply_tokens) - max(CONTINUATION_ROOM, _size(sequel)) - _size([*head, now])
+    )
     first = max(0, (draft.world.turn - MIN_RECENT) // TRIM_EVERY * TRIM_EVERY)
     past = [_exchange(templates, turn) for turn in recent if turn.number >= first]
     sizes = [_size(exchange) for exchange in past]
@@ -52,7 +56,7 @@ def narration_prompt(
     history = [message for exchange in past for message in exchange]
     if history:
         history[-1] = replace(history[-1], cache=True)
-    return [*head, *history, now]
+    return [*head, *history, now, *sequel]
 
 
 def _exchange(templates: Templates, turn: Turn) -> list[Message]:

@@ -39,9 +39,12 @@ class ModelNarrator:
         client = self.client
         while True:
             window = client.context_window
-            messages = prompting.opening_messages(self._templates, first, window)
-            for draft, news in steps:
-                messages += prompting.news_messages(self._templates, draft, news, window)
+            sequel = [
+                m
+                for draft, news in steps
+                for m in prompting.news_messages(self._templates, draft, news, window)
+            ]
+            messages = prompting.narration_messages(self._templates, first, window, sequel)
             request = Request("narrate", client.model, tuple(messages), prompting.reply_tokens(window))
             try:
                 yield from client.stream(request, errand)

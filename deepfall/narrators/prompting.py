@@ -21,10 +21,18 @@ def reply_tokens(window: int) -> int:
     return 400 if is_compact(window) else 2000
 
 
-def opening_messages(templates: Templates, beat: Beat, window: int) -> list[Message]:
+def narration_messages(
+    templates: Templates, beat: Beat, window: int, sequel: Sequence[Message] = ()
+) -> list[Message]:
     shared = _shared(beat.kept)
     return narration_prompt(
-        templates, beat.draft, beat.recent, shared, window=window, reply_tokens=reply_tokens(window)
+        templates,
+        beat.draft,
+        beat.recent,
+        shared,
+        window=window,
+        reply_tokens=reply_tokens(window),
+        sequel=sequel,
     )
 
 
@@ -50,7 +58,7 @@ def guided_messages(
 ) -> list[Message]:
     variables = _scene(draft) | {"compact": True, "notes": notes, "shown": shown, "faults": _faults(faults)}
     return [
-        Message("system", "rules", templates.render("guided/system.j2", _shared())),
+        Message("system", "rules", templates.render("guided/system.j2", variables)),
         Message("user", "notes", templates.render("guided/turn.j2", variables)),
     ]
 

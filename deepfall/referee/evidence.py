@@ -12,7 +12,7 @@ from deepfall.world.events import HpChanged
 from deepfall.world.state import PLAYER
 
 CHANGES = frozenset({"take", "drop", "give", "consume", "craft", "move", "unlock"})
-_AT_SOMEONE = frozenset({"attack", "threat", "speech"})
+_AT_SOMEONE = frozenset({"attack", "speech"})
 # How far a passage must lean against the roll to be blocked, doubted or held. One clear sign counts 1.
 _AGAINST_THE_ROLL = ((1.3, SURE), (0.65, MAYBE), (0.3, WATCH))
 TAG_LEAN = 0.6
@@ -24,6 +24,7 @@ class Evidence:
         self._totals: Counter[tuple[str, str]] = Counter()
         self._undone_at: dict[str, int] = {}
         self._lean = 0.0
+        self._tagged: set[str] = set()
         self._someone_suffered = self._healed = False
 
     def add_claims(self, claims: list[Claim], position: int) -> None:
@@ -35,12 +36,13 @@ class Evidence:
 
     def add_tag(self, tag: Tag, *, on_player: bool) -> None:
         """Tags bear out what the prose only hints at."""
+        self._tagged.add(tag.name)
         down = tag["change"].startswith(("-", "−"))
         if tag.name in ("hp", "mood"):
             good = down != on_player if tag.name == "hp" else not down
             self._lean += TAG_LEAN if good else -TAG_LEAN
         elif tag.name in ("take", "find", "craft", "achievement"):
-            self._lean += TAG_LEAN
+            self._lean += TAG_LEAN * (2 if tag["from"] and tag.name == "take" else 1)
         if tag.name == "hp" and down and not on_player:
             self._totals["attack", ""] += MAYBE
         if down and not on_player and (tag.name == "hp" or not tag["change"].endswith("1")):
@@ -58,13 +60,17 @@ class Evidence:
             return level if claim.lean * sign > 0 else 0
         if claim.kind == "meddle":  # harmless, unless the player only looked and somebody came off badly
             return 0 if not self._wishes.passive else SURE if self._someone_suffered else WATCH
+        if claim.kind == "consume" and claim.weight == WATCH:  # a remedy that was only applied, if it worked
+            return MAYBE * self._healed
         if claim.kind == "use" and self._healed and notable(claim.about) == "medicine":
             return SURE
         if claim.weight == WATCH or claim.kind == "acts":  # the same doubtful pronoun twice is no surer
             return claim.weight
         if claim.kind in CHANGES:
             failed = bool(draft.rolls) and not draft.succeeded and claim.kind in ("take", "craft")
-            if self._undone_at.get(claim.kind, -1) >= position or failed:
+            # One thing was asked for and the narrator has tagged one: it knew better which was meant.
+            answered = list(self._wishes.items) == [claim.about] and claim.kind in self._tagged
+            if self._undone_at.get(claim.kind, -1) >= position or failed or answered:
                 return 0
         elif claim.kind == "death":
             hurt = any(event.who == claim.about and event.change < 0 for event in draft.did(HpChanged))
@@ -77,7 +83,9 @@ class Evidence:
         ):
             return SURE
         elif self._wishes.vague and (
-            claim.kind == "walk_out" or (self._wishes.person and claim.kind in _AT_SOMEONE)
+            claim.kind == "walk_out"
+            or claim.kind == "threat"
+            or (self._wishes.person and claim.kind in _AT_SOMEONE)
         ):
             return MAYBE
         return min(SURE, total)

@@ -23,7 +23,7 @@ _TALK = {"talk", "persuade", "threaten", "say", "deal", "trade", "surrender"}
 _WAYS = frozenset({"stair", "downstair", "door", "doorway", "exit", "onward"})
 _LICENCES: dict[Kind, tuple[set[str], str]] = {
     "attack": ({"attack", "throw", "force", "use", "threaten"}, "attack anyone"),
-    "threat": ({"threaten", "persuade", "attack", "deal"}, "say or do that"),
+    "threat": ({"threaten", "persuade", "attack", "deal", "force", "throw", "use"}, "say or do that"),
     "deal": ({"deal", "trade", "persuade", "give", "surrender"}, "decide, promise or agree to that"),
     "surrender": ({"surrender", "persuade"}, "surrender"),
     "speech": (_TALK | {"give", "show"}, "make a speech"),

@@ -16,6 +16,7 @@ from deepfall.referee.tags import Tag
 from deepfall.referee.validator.people import is_player
 from deepfall.world.dice import Check
 from deepfall.world.draft import Draft
+from deepfall.world.events import PlayerMoved
 from deepfall.world.words import words
 
 # No later tag can excuse these, so there is no point in reading on.
@@ -30,6 +31,7 @@ class Line:
     sentence: Sentence
     claims: list[Claim]
     nouns: list[str]
+    room: str  # the one that it is about
     changes: list[Tag] = field(default_factory=list)  # from the second opinion
     objections: list[Fault] = field(default_factory=list)
 
@@ -59,7 +61,19 @@ class Hearing:
         claims, nouns = self._reader.read(sentence, self.draft.world)
         if self._authored:
             claims = [claim for claim in claims if claim.weight == SURE and claim.kind not in _NEVER_UNTAGGED]
-        line = Line(len(self.lines), sentence, claims, nouns)
+        # The tag for a move may be still to come.
+        room = (
+            self.lines[-1].room
+            if self.lines and not self.draft.did(PlayerMoved)
+            else self.draft.world.player.room
+        )
+        line = Line(
+            len(self.lines),
+            sentence,
+            claims,
+            nouns,
+            next((c.about for c in claims if c.kind == "move"), room),
+        )
         self.lines.append(line)
         self.held.append(line)
         self._evidence.add_claims(claims, line.position)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from deepfall.referee.checks import read_check
@@ -159,11 +160,13 @@ class Passage:
 
     def _with_scenery(self, draft: Draft) -> Draft:
         """Whatever the prose has named is in the room from now on."""
-        room = draft.world.room
         # The offline narrator repeats the player's words to say that there is no such thing.
-        known = {*room.noticed, *(words(draft.typed) if self._tagging == "all" else ())}
-        nouns = [noun for line in self._hearing.lines for noun in line.nouns if noun not in known]
-        return draft.do(Noticed(room.id, tuple(dict.fromkeys(nouns)))) if nouns else draft
+        echoes = words(draft.typed) if self._tagging == "all" else ()
+        for room, lines in groupby(self._hearing.lines, key=lambda line: line.room):
+            known = {*draft.world.rooms[room].noticed, *echoes}
+            if nouns := dict.fromkeys(noun for line in lines for noun in line.nouns if noun not in known):
+                draft = draft.do(Noticed(room, tuple(nouns)))
+        return draft
 
     def _told(self) -> str:
         lines = self._hearing.lines

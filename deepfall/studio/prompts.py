@@ -59,7 +59,7 @@ def render(templates: Templates, beat: Beat, job: str, window: int) -> list[Mess
         return prompting.reconcile_messages(templates, question)
     if job == "guided":
         return prompting.guided_messages(templates, draft, "You wait. Nothing comes of it.")
-    messages = prompting.opening_messages(templates, beat, window)
+    messages = prompting.narration_messages(templates, beat, window)
     if job == "continue":
         roll = dice.roll(draft.world, Check("agility", "tricky", "keep your footing"), 0, draft.typed)
         draft = outcomes.settle(draft, roll)

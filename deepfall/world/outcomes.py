@@ -48,16 +48,14 @@ def _attack(draft: Draft, roll: Roll, foe: Person) -> Draft:
 
 
 def _sway(draft: Draft, roll: Roll, foe: Person) -> Draft:
+    draft = draft.do(HostilityChanged(foe.id, False)) if foe.hostile else draft
     if foe.kind == "person" or foe.beaten:
         draft = rules.change_regard(draft, foe.id, 1)
-        draft = draft.do(HostilityChanged(foe.id, False)) if foe.hostile else draft
         return draft.state("swayed", f"{foe.name} is won round.", foe.id)
     resolve = max(0, foe.resolve - rules.RESOLVE_STEP * (2 if roll.die == 20 else 1))
     draft = draft.do(ResolveChanged(foe.id, resolve - foe.resolve, resolve))
     if resolve:
-        return draft.state(
-            "swayed", f"{foe.name} is shaken but not beaten, with {resolve} resolve left.", foe.id
-        )
+        return draft.state("swayed", f"{foe.name} is shaken, but still in the way.", foe.id)
     draft = draft.do(Yielded(foe.id)).state("yielded", f"{foe.name} gives in, alive and beaten.", foe.id)
     return rules.open_stairs(draft) if foe.kind == "boss" else draft
 

@@ -69,7 +69,7 @@ def change_hp(draft: Draft, who: str, change: int, *, lethal: bool = True) -> Dr
     if hp > 0:
         return draft
     if isinstance(body, Person):
-        draft = draft.state("killed", f"{body.name} is dead.", who)
+        draft = draft.state("killed", f"{body.name} is dead. Anything they held is on the body.", who)
         return open_stairs(draft) if body.kind == "boss" and not body.beaten else draft
     return draft.do(Ended("dead")).state("died", f"{body.name} is dead, and the run is over.")
 

@@ -109,6 +109,7 @@ def _verb_after(tokens: list[Token], at: int) -> Token | None:
 def _attach(verb: Token, agent: str) -> None:
     if agent != THING:
         verb.agent = agent
+        verb.keys.discard("NOTABLE")  # "you scroll down"
         mark = "!" if agent == PLAYER else "~"
         verb.keys.update([mark + lemma for lemma in (*lemmas(verb.word), "VERB")])
 

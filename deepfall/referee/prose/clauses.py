@@ -4,6 +4,8 @@ from deepfall.language.lexicon import IRREGULAR, base_verb
 from deepfall.referee.prose.patterns import word_class
 from deepfall.referee.prose.tokens import Token
 
+_SUBJECTS = frozenset({"you", "he", "she", "who", "is", "are"})
+
 
 def is_past(token: Token) -> bool:
     word = token.word
@@ -20,6 +22,12 @@ def mark_clauses(tokens: list[Token]) -> list[Token]:
     clause = 0
     for at, token in enumerate(tokens):
         ends = not token.word[0].isalnum() or token.word in word_class("conjunctions")
+        if (
+            token.word == "then"
+            and at
+            and (tokens[at - 1].word in _SUBJECTS or "PERSON" in tokens[at - 1].keys)
+        ):
+            ends = False  # "you then draw"
         if ends:
             token.keys.add("END")
             clause += 1

@@ -138,7 +138,7 @@ def _match(pattern: _Pattern, number: int, tokens: list[Token], at: int) -> Iter
             for rest in _match(pattern, number + 1, tokens, place + 1):
                 yield (place, *rest)
         if (step.gap == _GAPS["*"] and "END" in token.keys) or (
-            step.gap == _GAPS["+"] and not token.plain and token.word != "of"
+            step.gap == _GAPS["+"] and not token.plain and token.word not in ("of", "back", "inside", "other")
         ):
             break
     if step.optional:

@@ -13,9 +13,10 @@ _HARD_STOPS = frozenset({";", "—", "–", "--", "-", ".", "!", "?", '"', "but"
 def mark_scope(tokens: list[Token]) -> None:
     """Marks what is denied, and what is only supposed, remembered, compared or attempted."""
     said = [token.word for token in tokens]
-    framed = said[0] in ("if", "unless", "perhaps", "maybe", "should", "suppose", "had") or said[-2:-1] == [
-        "?"
-    ]
+    framed = said[0] in ("if", "unless", "perhaps", "maybe", "should", "suppose", "had", "were") or said[
+        -2:-1
+    ] == ["?"]
+    framed = framed or (said[0] in ("once", "when", "until", "after") and "will" in said)
     unreal = negated = lasting = False
     triggers = word_class("scope")
     for at, token in enumerate(tokens):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from deepfall.language.lexicon import IRREGULAR
 from deepfall.referee.prose.claims import Claim, Kind
 from deepfall.referee.prose.patterns import MAYBE, SURE, WATCH, Hit, word_class
 from deepfall.referee.prose.tokens import Token
@@ -44,6 +45,8 @@ def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iter
             plain = wish == kind and item not in wishes.guessed and item not in wishes.guarded
             if plain and not fitting and (item in asserted or only_it):
                 yield Claim(kind, item, other, MAYBE)
+            if wish == "use_up" and item in asserted:
+                yield Claim(kind, item, weight=WATCH)
             if fitting and (item in named or not named or item == topic):
                 yield Claim(
                     kind, item, other, MAYBE if item in wishes.guessed else max(hit.weight for hit in fitting)
@@ -125,13 +128,24 @@ def uses(tokens: list[Token], cues: Cues, reaching: int) -> Iterator[Claim]:
 
 
 def nouns(tokens: list[Token]) -> list[str]:
-    """The words of each asserted phrase that starts with an article. With no tagger, some will not be nouns."""
-    found, in_phrase = [], False
+    """The words of each asserted phrase that starts with an article. With no tagger, some will be adjectives."""
+    found, length = [], -1
     for token in tokens:
-        if in_phrase and token.plain and token.asserted and not token.ref and not token.agent:
-            found.append(stem(token.word))
+        verb = (
+            token.agent
+            or token.word in IRREGULAR
+            or (length > 0 and token.word.endswith(("ed", "ing", "ly")))
+        )
+        if length >= 0 and token.plain and token.asserted and not token.ref and not verb:
+            length += 1
+            if token.keys.isdisjoint(word_class("trifles") | word_class("intangible")):
+                found.append(stem(token.word))
         else:
-            in_phrase = not token.keys.isdisjoint(word_class("articles"))
+            length = (
+                0
+                if (token.owner and token.word != "your") or not token.keys.isdisjoint(word_class("articles"))
+                else -1
+            )
     return found
 
 

@@ -124,6 +124,7 @@ class Names:
                     first -= 1
                 while first < end and not tokens[first].plain:
                     first += 1
+                fit = _fit(kind, own, tokens, first, end)
                 if (
                     kind == "PERSON"
                     and first
@@ -131,12 +132,17 @@ class Names:
                     and tokens[first - 1].text.istitle()
                 ):
                     first -= 1
-                if (fit := _fit(kind, own, tokens, first, end)) > best:
+                if fit > best:
                     best, start, token.ref, mark = fit, first, ref, kind
             if best:
                 token.text = " ".join(part.text for part in tokens[start : end + 1])
                 token.keys.add("PERSON" if mark == "ROLE" else mark)
-            if token.plain and notable_ending(stems[max(0, end - 2) : end + 1]) and _ends_noun(tokens, end):
+            if (
+                token.plain
+                and "PERSON" not in token.keys
+                and notable_ending(stems[max(0, end - 2) : end + 1])
+                and _ends_noun(tokens, end)
+            ):
                 token.keys.add("NOTABLE")
             linked.append(token)
             end = start - 1

@@ -84,7 +84,10 @@ def read_wishes(typed: str, world: World) -> Wishes:
 
 
 def _is_passive(intent: Intent) -> bool:
-    requests = re.search(r"\b(?:for|to|if i)\b", intent.rest) is not None
+    first = re.search(
+        r"\b(?:(for|to|if i|can i)|what|who|where|when|why|how|about|if|whether)\b", intent.rest
+    )
+    requests = bool(first and first[1])
     greeting = intent.act == "say" and len(said := words(intent.text)) < 4 and not _GREETINGS.isdisjoint(said)
     return greeting or intent.act in _PASSIVE or intent.question or (intent.verb == "ask" and not requests)
 
