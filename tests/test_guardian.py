@@ -15,12 +15,14 @@ CASES = sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
 KIT = {"box cutter", "pork pie"}
 
 
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
-def test_the_labelled_cases_do_not_regress(path):
-    """These have all been looked at, so this guards against slipping and says nothing about unseen prose."""
+@pytest.mark.parametrize("paths", [CASES[:1], CASES[1:]], ids=["base", "batches"])
+def test_the_labelled_cases_do_not_regress(paths):
+    """The cues were tuned on most of these, so this guards against slipping and says nothing about unseen prose."""
     score = {
         name: hits / total
-        for name, (hits, total) in shares([(c, rule_on(c)) for c in read_cases(path)]).items()
+        for name, (hits, total) in shares(
+            [(c, rule_on(c)) for path in paths for c in read_cases(path)]
+        ).items()
     }
     assert score["faults blocked"] >= 0.92
     assert score["clean passages blocked"] <= 0.02

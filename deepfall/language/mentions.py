@@ -24,6 +24,7 @@ _COMPOUND_TAILS = (
     "box",
     "phone",
     "brush",
+    "lace",
 )  # "the card" for a keycard
 _ANYONE = frozenset({"them", "they", "person", "someone", "somebody", "anyone", "everyone", "everybody"})
 

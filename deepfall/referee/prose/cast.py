@@ -51,8 +51,8 @@ def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: b
         if speaker and not who and (name := _new_name(tokens, speaker)):
             yield Claim("stranger", name, weight=WATCH)
         person = world.people.get(who)
-        passive = "be" in tokens[at - 1].keys
-        if person is None or not token.asserted or (present_tense and is_past(token) and not passive):
+        helped = "be" in tokens[at - 1].keys
+        if person is None or not token.asserted or (present_tense and is_past(token) and not helped):
             continue
         if tokens[at - 1].word == "been" and not near:
             continue
@@ -67,7 +67,12 @@ def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: b
             if not lies_there:
                 yield Claim("acts", who, "near" * near)
         elif near or not token.keys & word_class("resting"):
-            yield Claim("acts", who, "near" * near, SURE if near or not token.word.endswith("ing") else MAYBE)
+            yield Claim(
+                "acts",
+                who,
+                "near" * near,
+                SURE if near or helped or not token.word.endswith("ing") else MAYBE,
+            )
 
 
 def _might_be_another(tokens: list[Token], who: str, world: World) -> bool:

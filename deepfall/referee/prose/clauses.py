@@ -37,7 +37,10 @@ def mark_clauses(tokens: list[Token]) -> list[Token]:
         if ends or not token.plain:
             token.keys.add("BREAK")
         if not ends and (at == 0 or "END" in tokens[at - 1].keys or "OPENER" in tokens[at - 1].keys):
-            token.keys.add("OPENER" if is_adverb(token) or token.word == "the" else "START")
+            opener = is_adverb(token) or token.word == "the"
+            token.keys.update(
+                ["OPENER"] if opener else ["START", "^FLOOR" if "FLOOR" in token.keys else f"^{token.word}"]
+            )
     return tokens
 
 

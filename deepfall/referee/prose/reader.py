@@ -110,7 +110,7 @@ class Reader:
             if "unlock" in cues:
                 yield Claim("unlock", asked)
         for hit in cues.get("this_floor", ()):
-            if floor := hit.marked("FLOOR"):
+            if (floor := hit.marked("FLOOR")) and not self.wishes.reminiscing:
                 yield Claim("floor", floor.ref)
 
 

@@ -27,6 +27,8 @@ def mark_scope(tokens: list[Token]) -> None:
             negated = negated and word in ("or", "nor")
         if word == "that" and after in ("you", "he", "she") and "like" in said[max(0, at - 4) : at]:
             unreal = False  # "so like home that you ..."
+        if word == "as" and at and "END" not in tokens[at - 1].keys and after in ("a", "an"):
+            unreal = True  # "still as a corpse"
         token.unreal, token.negated = framed or lasting or unreal, negated
         before = said[at - 1] if at else ""
         if token.keys.isdisjoint(triggers):
@@ -82,5 +84,6 @@ def mark_recollections(tokens: list[Token], *, anyone: bool) -> None:
             anyone and token.word in ("beat", "let", "once", "was", "were")
         ):
             for later in tokens[at:]:
+                if later.word in (":", ";", "but", "now") and not anyone:
+                    break
                 later.unreal = True
-            return

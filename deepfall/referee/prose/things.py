@@ -91,22 +91,6 @@ def uses(tokens: list[Token], cues: Cues, reaching: int) -> Iterator[Claim]:
 
     `reaching` is 2 if they are going to their kit or handling something, and 1 if they do anything at all.
     """
-    for hit in cues.get("wield", ()):
-        if thing := hit.marked("NOTABLE"):
-            yield Claim("use", thing.ref if "ITEM" in thing.keys else _phrase_ending(tokens, thing))
-    for token, before in zip(tokens[1:], tokens, strict=False):
-        if (
-            "NOTABLE" in token.keys
-            and token.asserted
-            and not token.ref
-            and not before.owner
-            and reaching
-            and "no_weapon" not in cues
-        ):
-            yield Claim("use", _phrase_ending(tokens, token), weight=SURE if reaching > 1 else MAYBE)
-    for hit in cues.get("own_gear", ()):
-        thing = [token for token in hit.tokens if token.keys & word_class("gear")][-1]
-        yield Claim("use", thing.ref if "ITEM" in thing.keys else thing.word, weight=hit.weight)
     if "from_kit" in cues and not any("ITEM" in token.keys for token in tokens):
         for token in tokens:
             if (
@@ -125,6 +109,22 @@ def uses(tokens: list[Token], cues: Cues, reaching: int) -> Iterator[Claim]:
             or not any(t.keys & (word_class("trifles") | word_class("kit")) for t in phrase)
         ):
             yield Claim("use", " ".join(token.text for token in phrase), "kit")
+    for hit in cues.get("wield", ()):
+        if thing := hit.marked("NOTABLE"):
+            yield Claim("use", thing.ref if "ITEM" in thing.keys else _phrase_ending(tokens, thing))
+    for token, before in zip(tokens[1:], tokens, strict=False):
+        if (
+            "NOTABLE" in token.keys
+            and token.asserted
+            and not token.ref
+            and not before.owner
+            and reaching
+            and "no_weapon" not in cues
+        ):
+            yield Claim("use", _phrase_ending(tokens, token), weight=SURE if reaching > 1 else MAYBE)
+    for hit in cues.get("own_gear", ()):
+        thing = [token for token in hit.tokens if token.keys & word_class("gear")][-1]
+        yield Claim("use", thing.ref if "ITEM" in thing.keys else thing.word, weight=hit.weight)
 
 
 def nouns(tokens: list[Token]) -> list[str]:

@@ -14,6 +14,7 @@ _SPEECH = re.compile(
     r"""(?<!\w)["“][^"”]*(?:["”]|$)|(?<![^\s(*—])(?:‘|'(?=[A-Z])|(?<=, )').*?(?<=[.,!?…—”-])['’](?!\w)"""
 )
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[,;:()—–.!?{\[]|(?<= )-(?= )|--")
+_SHORTENED = re.compile(r"\b(Mrs?|Ms|Dr|St|Rev|[A-HJ-Z])\.(?= )")  # the stop in "Mr. Pratt" ends nothing
 _CONTRACTED = {"n't": "not", "'re": "are", "'ll": "will", "'d": "would", "'ve": "have", "'m": "am"}
 _IRREGULAR = {"won't": ("will", "not"), "can't": ("can", "not"), "cannot": ("can", "not"), "it's": ("it", "is"),
               "that's": ("that", "is"), "he's": ("he", "is"), "she's": ("she", "is"), "there's": ("there", "is"),
@@ -61,7 +62,7 @@ def tokenise(sentence: Sentence) -> list[Token]:
 def split_words(text: str) -> list[Token]:
     return [
         Token(word, written, set(keys), owner=owner, plain=plain)
-        for written in _TOKEN.findall(text.replace("’", "'"))
+        for written in _TOKEN.findall(_SHORTENED.sub(r"\1", text.replace("’", "'")))
         for word, keys, owner, plain in _parts(written.lower())
     ]
 

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, field
 
 from deepfall.language.intents import Intent, acts_named, read_intents
+from deepfall.language.lexicon import GESTURES, VERBS
 from deepfall.language.mentions import mentioned, person_meant, spellchecked
 from deepfall.world.state import World
 from deepfall.world.words import words
 
 _PASSIVE = frozenset({"look", "sense", "wait", "rest", "inventory", "search"})
 _GREETINGS = frozenset({"hello", "hi", "hey", "hiya", "morning", "evening"})
+_EXPLORING = ("check", "investigate", "search")  # looking that may well mean going there
 _REMEMBERING = frozenset({"remember", "recall", "reminisce", "reflect", "memory"})
 # What each act wants done to a thing that is not carried, and to one that is.
 _GAINS = {"take": "take", "steal": "take", "wear": "take", "trade": "take", "search": "take", "consume": "consume",
@@ -66,7 +68,9 @@ def read_wishes(typed: str, world: World) -> Wishes:
     return Wishes(
         acts=acts,
         vague=any(
-            intent.act == "other" or (intent.act == "say" and not _is_passive(intent)) for intent in intents
+            (intent.act == "other" and (person is not None or intent.verb not in GESTURES))
+            or (intent.act == "say" and not _is_passive(intent))
+            for intent in intents
         ),
         passive=passive,
         reminiscing=bool(
@@ -95,7 +99,7 @@ def _is_passive(intent: Intent) -> bool:
 def _names_a_destination(typed: str, intents: list[Intent], room: str) -> bool:
     """Not when the room is only asked about, or shares a word with the thing being handled."""
     if all(
-        intent.question or intent.act in _PASSIVE - {"look", "search"} or intent.act == "talk"
+        intent.question or (intent.act in {*_PASSIVE, "talk"} and not intent.verb.startswith(_EXPLORING))
         for intent in intents
     ):
         return False
@@ -128,7 +132,7 @@ def _items(intent: Intent, world: World, *, to_someone: bool) -> dict[str, str]:
         table = _GAINS if item in about else _PARTINGS
         wish = next((wish for act, wish in table.items() if act in meant), None)
         if item in about and intent.act == "other" and not wish:
-            wish = "receive"
+            wish = "take" if item.place == world.player.room and intent.verb not in VERBS else "receive"
         elif item not in about and to_someone and ("trade" in meant or (unread and not wish)):
             wish = "give"
         if wish or intent.act in ("other", "use"):
