@@ -245,3 +245,14 @@ def test_an_unknown_price_is_unknown_not_free(provider, server, tmp_path):
     game = carvery_game(tmp_path / "save", Settings(provider=provider, base_url=server.url, model="mystery"))
     assert game.play("wait").cost_usd is None
     assert game.campaign.spent() == (0, 1)
+
+
+def test_the_utility_model_is_sent_a_schema_and_its_failure_is_reported_once(game, server, provider):
+    server.say(*["Len has no pulse.", Reply("no such model", status=404)] * 2)
+    heard = []
+    for _ in range(2):
+        assert game.play("check on len", heard.append).narration == "Len has no pulse."
+    assert sum("utility model is not working" in output.text for output in heard) == 1
+    asked = server.requests[1].body
+    assert asked["model"] == {"anthropic": "claude-haiku-5-5", "openai": "gpt-6-luna"}[provider]
+    assert "phantom_item" in str(asked["output_config" if provider == "anthropic" else "response_format"])

@@ -57,7 +57,9 @@ def _fork(game: Game, argument: str) -> Result:
     original, path = game.campaign.path, None
     if argument:
         path = original.parent / Path(argument).expanduser()
-        path = path if path.suffix else path.with_suffix(saves.SUFFIX)
+        path = (
+            path if path.suffix in (saves.SUFFIX, original.suffix or None) else Path(f"{path}{saves.SUFFIX}")
+        )
     return Result(f"Now playing in {game.fork(path)}. {original.name} is left as it was.")
 
 

@@ -139,7 +139,11 @@ class Game:
     ) -> Turn:
         parent = recent[-1].id
         beat = begin(world, typed, recent)
-        beat.errand = Errand(cancel or Event())
+        beat.errand = Errand(
+            cancel or Event(),
+            warn=lambda text: listener(Notice("warning", text)),
+            inform=lambda text: listener(Notice("info", text)),
+        )
         beat.take = self.campaign.takes_after(parent) if again else 0
         runner = TurnRunner(
             beat, listener, reconcile=self.settings.reconcile, kept=again.rolls if again else ()

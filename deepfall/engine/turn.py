@@ -48,7 +48,6 @@ class TurnRunner:
         self._verdicts: list[Verdict] = []
         self._untold: list[Fact] = []
         beat.kept = [roll.check for roll in kept]
-        beat.errand.notify = lambda text: listener(Notice("warning", text))
 
     def open(self) -> Turn:
         beat = self.beat

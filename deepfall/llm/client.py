@@ -32,7 +32,8 @@ class Errand:
     """What a caller lends to its requests: a way to stop them, to hear of waits, and to get the bill."""
 
     cancel: Event = field(default_factory=Event)
-    notify: Callable[[str], None] = lambda text: None
+    warn: Callable[[str], None] = lambda text: None
+    inform: Callable[[str], None] = lambda text: None
     calls: list[Call] = field(default_factory=list)
 
 
@@ -103,7 +104,7 @@ class Client:
                 wait = max(waits.pop(0), error.retry_after or 0)
                 if error.kind == "unreachable":
                     waits.clear()  # a server that is down twice is down
-                errand.notify(
+                errand.warn(
                     f"No answer from {self.endpoint.label} ({self._detail(error)}). Retrying in {wait:g} s."
                 )
                 if errand.cancel.wait(wait):
@@ -120,7 +121,7 @@ class Client:
             for chunk in pump.read(self.endpoint.timeout, errand.cancel):
                 chunks.append(chunk)
                 if isinstance(chunk, Waiting):
-                    errand.notify(chunk.text)
+                    errand.inform(chunk.text)
                 elif isinstance(chunk, str) and chunk:
                     yield chunk[: MAX_REPLY - size]
                     if (size := size + len(chunk)) > MAX_REPLY:

@@ -24,6 +24,7 @@ class ModelNarrator:
     def __init__(self, client: Client, templates: Templates) -> None:
         self.client = client
         self._templates = templates
+        self._complained = False
 
     @property
     def name(self) -> str:
@@ -83,7 +84,12 @@ class ModelNarrator:
                     if monotonic() > deadline:
                         return None
             return Opinion.model_validate(_json_in(reply))
-        except (ProviderError, ValueError, RecursionError):
+        except ProviderError as error:
+            if error.kind in ("key", "model", "balance", "rejected") and not self._complained:
+                self._complained = True
+                errand.warn(f"The utility model is not working, so doubts go unchecked. {error}")
+            return None
+        except (ValueError, RecursionError):
             return None
 
 

@@ -64,7 +64,7 @@ class Passage:
         self._refused: Tag | None = (
             None  # the next sentence will show whether it came before its prose or after
         )
-        self._check: Check | None = None
+        self._check: Tag | None = None
         self._doubted = False
         self.stopped = False
 
@@ -87,14 +87,15 @@ class Passage:
         """The reply has ended: mend or block whatever is still held."""
         self._take(self._parser.close())
         self._hear(self._splitter.close())
-        if not self.stopped:
+        if self._check or not self.stopped:
             self._conclude()
         return self._ruling()
 
     def abandon(self) -> Ruling:
         """The reply was cut off: keep what was shown, and its tags, and nothing else."""
-        if not self.stopped:
+        if self._check or not self.stopped:
             self._hearing.cut(self._hearing.first_held)
+            self._check = None
         return self._ruling()
 
     def _take(self, pieces: list[Piece]) -> None:
@@ -124,9 +125,9 @@ class Passage:
 
     def _accept(self, tag: Tag) -> None:
         if tag.name == "check":
+            # Concluded later, so that a second opinion is never sought while the reply is still open.
             self._hearing.forget_hints()
-            self._conclude()
-            self._check = read_check(self._hearing.draft, tag)
+            self._check, self.stopped = tag, True
         elif self._tags_left:
             self._tags_left -= 1
             self._refused = None if self._hearing.accept(tag) else tag
@@ -151,7 +152,11 @@ class Passage:
             draft=self._with_scenery(hearing.draft),
             told=self._told(),
             faults=tuple(hearing.faults),
-            check=None if hearing.faults else self._check or hearing.demanded,
+            check=None
+            if hearing.faults
+            else read_check(hearing.draft, self._check)
+            if self._check
+            else hearing.demanded,
             written=tuple(entry.tag for entry in entries if not entry.mended),
             mends=tuple(entry.tag for entry in entries if entry.mended and entry.tag.name != "npc"),
             doubted=self._doubted,

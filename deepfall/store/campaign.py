@@ -1,6 +1,7 @@
 """One campaign file: opening it safely, committing turns, and moving about its tree."""
 
 import sqlite3
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -96,8 +97,7 @@ class Campaign:
                 yield turn, world
 
     def before_head(self) -> World:
-        worlds = [world for turn, world in self.history() if turn.id != self.head]
-        return worlds[-1]
+        return deque(self.history(), maxlen=2)[0][1]
 
     def takes_after(self, parent: int | None) -> int:
         """How many turns have been played from that one, on any branch."""
