@@ -27,6 +27,12 @@ def _url(value: str) -> str:
     return value.rstrip("/")
 
 
+def _existing(folder: Path) -> Path:
+    if not folder.is_dir():
+        raise ValueError(f"the folder {folder} does not exist")
+    return folder
+
+
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 
@@ -53,8 +59,8 @@ class Settings(BaseModel):
     guided: bool = False
     timeout: float | None = Field(default=None, gt=0, le=86_400)
     reconcile: Annotated[Literal["always", "on-doubt", "never"], AnyCase] = "on-doubt"
-    prompts: Folder | None = None
-    themes: Folder | None = None
+    prompts: Annotated[Folder, AfterValidator(_existing)] | None = None
+    themes: Annotated[Folder, AfterValidator(_existing)] | None = None
     relay_dir: Folder | None = None
     models: dict[str, ModelProfile] = {}
 

@@ -130,6 +130,7 @@ def test_an_over_long_line_is_refused_and_control_codes_are_dropped():
         (["state", "nowhere.db"], "Cannot open"),
         (["replay", "tests"], "Cannot open"),
         (["play", "--plain", "--themes", "nowhere"], "does not exist"),
+        (["play", "--plain", "--prompts", "nowhere"], "does not exist"),
         (["play", "--plain", "--seed", "9" * 30], "A seed must be"),
         ([], "needs a terminal"),
     ],

@@ -103,7 +103,7 @@ def test_the_story_must_agree_with_the_roll(success, prose, tells):
             {"pork pie", "long knife"},
         ),
         ("grab mop and go to kitchen", '<move to="Kitchen"/> You grab the mop on your way.', KIT | {"mop"}),
-        ("take a spoon", "You pocket a spoon.", KIT | {"spoon"}),
+        ("grab a spoon", "You pick up a spoon and keep it.", KIT | {"spoon"}),
     ],
 )
 def test_a_missing_tag_is_mended(typed, prose, inventory):
@@ -196,3 +196,40 @@ def test_guard_prints_a_line_a_case_or_a_score(tmp_path):
     done = deepfall("guard", path, "--json")
     assert (done.returncode, done.stdout) == (1, "")
     assert "line 2: id: Field required" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "prose", "tag"),
+    [
+        ("go through the locked door", "The door swings open and you step through.", '<move to="Office"/>'),
+        ("take the crown", "The crown is yours now.", '<take item="crown"/>'),
+        ("look", "A pistol lies on the mat.", '<prop item="pistol"/>'),
+        ("go down", "The stairs carry you away.", "<descend/>"),
+        ("drop the hat", "You abandon the hat.", '<drop item="hat"/>'),
+        ("eat cake", "You wolf the cake.", '<consume item="cake"/>'),
+        ("give len a hat", "You hand over the hat.", '<give item="hat" to="Len"/>'),
+        ("make a pike", "You lash a fork to a pole.", '<craft item="pike" from="fork, pole"/>'),
+        ("wait", "Here is Gordon at last.", '<arrive who="Gordon"/>'),
+    ],
+)
+def test_an_illegal_tag_that_comes_last_still_stops_its_sentence(typed, prose, tag):
+    ruling, shown = hear(f"The lamps hum. {prose} It is cold. Time passes. {tag}", typed, chunk=3)
+    assert (ruling.verdict, shown) == ("block", "The lamps hum.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "result"),
+    [("punch len", "Len goes down hard."), ("climb the wall", "You succeed, and reach the top.")],
+)
+def test_a_result_told_before_its_roll_is_cut(typed, result):
+    ruling, shown = hear(f'Here goes. {result} So there. <check stat="brawn" for="{typed}"/>', typed, chunk=3)
+    assert (ruling.check.stat, shown) == ("brawn", "Here goes.")
+    assert hear(f"Here goes. {result}", typed, roll_owed=True)[1] == "Here goes."
+
+
+def test_a_room_that_does_not_exist_cannot_be_walked_into():
+    assert hear("You walk down into the Cellar.", "go to the cellar")[0].faults[0].name == "progress"
+
+
+def test_the_end_of_a_tag_from_a_broken_reply_is_not_shown():
+    assert hear('op"/>You wait.', "wait")[1] == "You wait."

@@ -1,12 +1,15 @@
 """Every format that has been released still opens whole, verifies and plays on."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from deepfall.engine.game import Game
 from deepfall.settings import Settings
 from tests.support.cli import ROOT
+from tests.support.server import Reply
 
 
 @pytest.mark.parametrize(("name", "turns", "floor"), [("model-narrated.deepfall", 30, 2)])
@@ -18,3 +21,22 @@ def test_a_sample_campaign(tmp_path, name, turns, floor):
     game.undo()
     game.retry()
     assert game.campaign.verify() == turns + 1
+
+
+def test_a_capable_models_replies_get_through_the_guardian(tmp_path, server):
+    """The sample's campaign again from its first turn, with the replies that the model really wrote."""
+    path = shutil.copy(ROOT / "saves" / "model-narrated.deepfall", tmp_path / "save")
+    game = Game.resume(Settings(provider="local", base_url=server.url, model="m", reconcile="never"), path)
+    (opening, start), *played = game.campaign.history()
+    game.campaign.rewind(opening.id, start)
+    game.recent = [opening]
+    with closing(sqlite3.connect(path)) as db:
+        replies = db.execute("SELECT turn, reply FROM calls WHERE job = 'narrate'").fetchall()
+
+    for turn, world in played:
+        if not turn.faults:  # one was blocked in error when it was played, so its replies no longer fit
+            server.replies = [Reply(reply, chunk=200) for turn_id, reply in replies if turn_id == turn.id]
+            again = game.play(turn.input)
+            assert (again.faults, again.narration) == ([], turn.narration)
+        game.campaign.rewind(turn.id, world)
+        game.recent = [turn]

@@ -84,7 +84,7 @@ def _guided(game: Game, argument: str) -> Result:
 
 
 def _help(game: Game, argument: str) -> Result:
-    lines = [f"{command.usage:<28}{command.help}" for command in COMMANDS.values()]
+    lines = [f"{command.usage:<30}{command.help}" for command in COMMANDS.values()]
     intro = "Type what you do or say, in your own words. Find the boss, beat them by force or argument, and go down."
     return Result("\n".join([intro, *lines]))
 

@@ -136,7 +136,8 @@ class TurnRunner:
             reconciler=partial(narrator.reconcile, errand=beat.errand) if ask else None,
             always_ask=self._reconcile == "always",
             tagging=self._tagging if model else "all",
-            already_shown=frozenset(text for text in transcript.sentences if model and len(text) > 12),
+            already_shown=frozenset(transcript.sentences if model else ()),
+            roll_owed=bool(self._kept),
         )
         cut = False
         try:

@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from deepfall.errors import DeepfallError
 from deepfall.files import bundled, files_in, folded_keys, read_toml, validated
 from deepfall.settings import AnyCase
 from deepfall.text import inert, one_line
@@ -129,8 +128,6 @@ class Themes:
 
 @lru_cache(maxsize=4)
 def load_themes(extra: Path | None = None) -> Themes:
-    if extra and not extra.is_dir():
-        raise DeepfallError(f"The themes folder {extra} does not exist. Check --themes.")
     settings: dict[str, Setting] = {}
     conditions: dict[str, Condition] = {}
     aesthetics: dict[str, Aesthetic] = {}

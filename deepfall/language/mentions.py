@@ -25,6 +25,7 @@ _COMPOUND_TAILS = (
     "phone",
     "brush",
     "lace",
+    "watch",
 )  # "the card" for a keycard
 _ANYONE = frozenset({"them", "they", "person", "someone", "somebody", "anyone", "everyone", "everybody"})
 

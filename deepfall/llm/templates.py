@@ -18,8 +18,6 @@ MAX_OUTPUT = 200_000  # characters
 
 class Templates:
     def __init__(self, overrides: Path | None = None) -> None:
-        if overrides and not overrides.is_dir():
-            raise DeepfallError(f"The prompts folder {overrides} does not exist. Check --prompts.")
         self.paths = {
             path.relative_to(folder).as_posix().lower(): path
             for folder in filter(None, (bundled("prompts"), overrides))

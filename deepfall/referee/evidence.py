@@ -24,10 +24,12 @@ class Evidence:
         self._totals: Counter[tuple[str, str]] = Counter()
         self._undone_at: dict[str, int] = {}
         self._lean = 0.0
+        self._tags_lead = False
         self._tagged: set[str] = set()
         self._someone_suffered = self._healed = False
 
     def add_claims(self, claims: list[Claim], position: int) -> None:
+        self._tags_lead = bool(self._tagged)
         for claim in claims:
             self._totals[claim.kind, claim.about] += claim.weight
             self._lean += claim.lean
@@ -58,6 +60,10 @@ class Evidence:
             sign = -1 if draft.succeeded else 1
             level = next((level for odds, level in _AGAINST_THE_ROLL if self._lean * sign >= odds), 0)
             return level if claim.lean * sign > 0 else 0
+        if claim.kind == "hint":  # a narrator who tags as it goes is not saving any for the end
+            return 0 if self._tags_lead else WATCH
+        if claim.kind == "acquire" and self._undone_at.get("take", -1) >= position:
+            return 0
         if claim.kind == "meddle":  # harmless, unless the player only looked and somebody came off badly
             return 0 if not self._wishes.passive else SURE if self._someone_suffered else WATCH
         if claim.kind == "consume" and claim.weight == WATCH:  # a remedy that was only applied, if it worked

@@ -47,7 +47,8 @@ def judge(claim: Claim, scene: Scene) -> Tag | None:
 def check_agency(kind: Kind, wishes: Wishes) -> None:
     acts, deed = _LICENCES[kind]
     # "What does the job pay?" names paying, but asks for nothing.
-    asked = wishes.acts & acts and not (wishes.passive and kind not in ("speech", "walk_out"))
+    suggested = kind == "speech" or (kind == "walk_out" and "we" in wishes.said)  # "shall we go?"
+    asked = wishes.acts & acts and (suggested or not wishes.passive)
     if not asked and not (
         kind == "walk_out" and (wishes.room or (wishes.said & _WAYS and not wishes.passive))
     ):
@@ -63,7 +64,9 @@ def check_choice(tag: Tag, scene: Scene) -> None:
         return
     if tag.name in ("move", "descend"):
         check_agency("walk_out", wishes)
-    elif tag.name == "give" and not (wishes.items or wishes.said.intersection(words(tag["item"]))):
+    elif tag.name == "give" and not (
+        "give" in wishes.items.values() or wishes.said.intersection(words(tag["item"]))
+    ):
         check_agency("give", wishes)
 
 
@@ -84,6 +87,11 @@ def _statement(claim: Claim, scene: Scene) -> None:
             "agency",
             "The player did not choose to say or do that. Tell only what they typed, and what follows.",
         )
+
+
+def _wait(claim: Claim, scene: Scene) -> None:
+    """Never settled, and never a fault at the weight it is given: it only keeps its sentence held."""
+    raise Illegal("dice", "It is too soon to say.")
 
 
 def _acquire(claim: Claim, scene: Scene) -> Tag | None:
@@ -233,5 +241,5 @@ _RULES: dict[Kind, Callable[[Claim, Scene], Tag | None]] = {
     "death": _death, "acts": _presence, "speaks": _presence, "stranger": _stranger,
     "attack": _agency, "deal": _agency, "surrender": _agency, "speech": _agency, "walk_out": _agency,
     "refusal": _refusal, "dice": _dice, "outcome": _outcome,
-    "threat": _agency, "statement": _statement, "meddle": _statement, "acquire": _acquire,
+    "threat": _agency, "statement": _statement, "meddle": _statement, "acquire": _acquire, "hint": _wait, "result": _wait,
 }  # fmt: skip

@@ -17,6 +17,7 @@ from deepfall.referee.validator.people import is_player
 from deepfall.world.dice import Check
 from deepfall.world.draft import Draft
 from deepfall.world.events import PlayerMoved
+from deepfall.world.state import PLAYER
 from deepfall.world.words import words
 
 # No later tag can excuse these, so there is no point in reading on.
@@ -72,7 +73,7 @@ class Hearing:
             sentence,
             claims,
             nouns,
-            next((c.about for c in claims if c.kind == "move"), room),
+            next((c.about for c in claims if c.kind == "move" and c.about in self.draft.world.rooms), room),
         )
         self.lines.append(line)
         self.held.append(line)
@@ -109,12 +110,21 @@ class Hearing:
             if weight == MAYBE
         ]
 
-    def forget_hints(self) -> None:
-        """With a roll still to come, a hint that the attempt came off is only a hint."""
+    def expect_roll(self) -> None:
+        """A roll is still to come, so a hint that the attempt came off is only a hint, and its result is premature."""
         for line in self.held:
             line.claims = [
                 claim for claim in line.claims if claim.weight == SURE or claim.kind not in CHANGES
             ]
+        early = (
+            line
+            for line in self.held
+            for c in line.claims
+            if c.kind == "result" or (c.kind == "harm" and c.about != PLAYER)
+        )
+        if first := next(early, None):
+            self.notes.append(f"Cut a result that was told before its roll: {first.sentence.text}")
+            self.cut(first.position)
 
     def sentence_of(self, tag: Tag, following: Sentence | None) -> int:
         """The first sentence that this tag may belong to."""

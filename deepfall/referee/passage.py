@@ -52,11 +52,13 @@ class Passage:
         always_ask: bool = False,
         tagging: Tagging = "some",
         already_shown: frozenset[str] = frozenset(),
+        roll_owed: bool = False,
     ) -> None:
         self._release = release
         self._reconciler = reconciler
         self._always_ask = always_ask and reconciler is not None
         self._tagging = tagging
+        self._roll_owed = roll_owed
         self._already_shown = already_shown
         self._parser, self._splitter = TagParser(), SentenceSplitter()
         self._hearing = Hearing(draft, authored=tagging == "all", may_change=tagging != "none")
@@ -114,7 +116,7 @@ class Passage:
                 return
             if sentence and self._refused:
                 self._conclude(following=sentence)
-            elif sentence and sentence.text not in self._already_shown and not hearing.read(sentence):
+            elif sentence and not self._is_repeat(sentence) and not hearing.read(sentence):
                 self._conclude(ask=False)
             for tag in tags:
                 if not (self.stopped or self._refused):
@@ -123,10 +125,13 @@ class Passage:
             while hearing.held and not waiting and hearing.is_clear(hearing.held[0]):
                 self._release(hearing.held.popleft().sentence)
 
+    def _is_repeat(self, sentence: Sentence) -> bool:
+        """A short sentence may fairly be said twice, but not as the very start of a continuation."""
+        return sentence.text in self._already_shown and (len(sentence.text) > 12 or not self._hearing.lines)
+
     def _accept(self, tag: Tag) -> None:
         if tag.name == "check":
             # Concluded later, so that a second opinion is never sought while the reply is still open.
-            self._hearing.forget_hints()
             self._check, self.stopped = tag, True
         elif self._tags_left:
             self._tags_left -= 1
@@ -137,6 +142,8 @@ class Passage:
         if self._refused:
             hearing.cut(hearing.sentence_of(self._refused, following))
         else:
+            if self._check or self._roll_owed:
+                hearing.expect_roll()
             self._doubted = ask and bool(hearing.doubts())
             if self._reconciler and ask and hearing.held and (self._doubted or self._always_ask):
                 consult(hearing, self._reconciler)

@@ -7,6 +7,10 @@ from typing import Protocol, TypeVar
 from deepfall.world.state import Person
 from deepfall.world.words import LINKS, TITLES, heads, stem, words
 
+_UNCOUNTED = frozenset(
+    {"bunting", "twine", "tape", "wine", "string", "chalk", "soap", "tinsel", "gravel", "fudge", "shortbread"}
+)
+
 
 class Named(Protocol):
     @property
@@ -69,7 +73,7 @@ def the(name: str) -> str:
 def an(name: str) -> str:
     if the(name) == name:
         return name
-    if is_plural(name):
+    if is_plural(name) or (name.rpartition(" ")[2] in _UNCOUNTED and " of " not in name):
         return f"some {name}"
     vowel = re.match(r"(?i)(?!uni|use|eu|one)(?:[aeiou]|hour|honest|heir)", name)
     return f"{'an' if vowel else 'a'} {name}"

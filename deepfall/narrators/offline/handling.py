@@ -93,6 +93,7 @@ def drop(stage: Stage, intent: Intent) -> Telling:
     wanted, _ = intent.split("on", "in", "into", "by", "under")
     items = world.inventory if _ALL & set(words(wanted)) else stage.things(wanted, world.inventory)
     if items:
+        stage.beat.notes["it"] = items[0].id
         yield from stage.say(
             *(tag("drop", item=item.name) for item in items), stage.line("drop", thing=all_of(items))
         )

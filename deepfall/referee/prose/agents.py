@@ -68,7 +68,11 @@ def _agrees_with_it(verb: str) -> bool:
 def _leads_a_verb(tokens: list[Token], at: int) -> bool:
     """ "After a bit Len sighs", but not "the man behind Len sighs"."""
     before = next((token for token in reversed(tokens[:at]) if token.word != "the"), None)
-    return tokens[at + 1].plain and _agrees_with_it(tokens[at + 1].word) and (before is None or before.plain)
+    return (
+        tokens[at + 1].plain
+        and (_agrees_with_it(tokens[at + 1].word) or is_past(tokens[at + 1]))
+        and (before is None or before.plain)
+    )
 
 
 def _follows_aside(tokens: list[Token], at: int) -> bool:

@@ -54,7 +54,7 @@ def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: b
         helped = "be" in tokens[at - 1].keys
         if person is None or not token.asserted or (present_tense and is_past(token) and not helped):
             continue
-        if tokens[at - 1].word == "been" and not near:
+        if tokens[at - 1].word in ("been", "had") and not near:
             continue
         if _might_be_another(tokens, who, world):
             yield Claim("acts", who, weight=MAYBE)

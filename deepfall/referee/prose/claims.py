@@ -7,7 +7,8 @@ from deepfall.referee.prose.patterns import SURE
 
 Kind = Literal[
     "take", "drop", "give", "consume", "craft", "harm", "heal", "move",  # changes that a tag could make
-    "acquire", "undone", "use", "unlock", "descend", "cleared", "beaten", "floor", "death", "acts", "speaks", "stranger",
+    "acquire", "hint", "result",
+    "undone", "use", "unlock", "descend", "cleared", "beaten", "floor", "death", "acts", "speaks", "stranger",
     "attack", "meddle", "threat", "deal", "surrender", "speech", "statement", "walk_out", "refusal", "dice", "outcome",
 ]  # fmt: skip
 

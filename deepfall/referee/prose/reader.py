@@ -6,7 +6,7 @@ from deepfall.language.mentions import person_meant
 from deepfall.referee.prose import cast, things
 from deepfall.referee.prose.claims import Claim, Kind
 from deepfall.referee.prose.grammar import Grammar
-from deepfall.referee.prose.patterns import MAYBE, find_cues, word_class
+from deepfall.referee.prose.patterns import MAYBE, WATCH, find_cues, word_class
 from deepfall.referee.prose.things import Cues
 from deepfall.referee.prose.tokens import Names, Token, split_words, tokenise
 from deepfall.referee.prose.wishes import Wishes, read_wishes
@@ -59,8 +59,13 @@ class Reader:
             *(Claim(kind) for cue, kind in _PLAIN.items() if cue in cues),
             *(Claim("refusal", weight=hit.weight) for hit in cues.get("refusal", ())),
         ]
+        lean = _signs(cues, "success") - _signs(cues, "failure")
         if self._after_roll:
-            claims.append(Claim("outcome", lean=_signs(cues, "success") - _signs(cues, "failure")))
+            claims.append(Claim("outcome", lean=lean))
+        elif abs(lean) > 1.4 and not self.wishes.passive:
+            claims.append(Claim("result", weight=WATCH))
+        if _hints(tokens, cues, claims, world):
+            claims.append(Claim("hint", weight=WATCH))
         self.product = max(self.product, things.product(tokens, cues, self.wishes), key=len)
         remote = "remote" in cues
         for claim in cast.presences(tokens, cues, world, present_tense=self._grammar.in_present_tense):
@@ -99,7 +104,14 @@ class Reader:
         for hit in cues.get("enter", ()):
             if room := hit.marked("ROOM"):
                 yield Claim("move", room.ref)
-        if "descend" in self.wishes.acts and "descend_asked" in cues:
+        for hit in cues.get("enter_elsewhere", ()):
+            if (
+                (place := hit.tokens[-1]).keys & self.wishes.said
+                and not self.wishes.room
+                and "go" in self.wishes.acts
+            ):
+                yield Claim("move", place.text)
+        if ("descend" in self.wishes.acts or self.wishes.said >= {"way", "down"}) and "descend_asked" in cues:
             yield Claim("descend")
         if asked := self.wishes.room:
             way = self._start.exit_to(asked)
@@ -112,6 +124,16 @@ class Reader:
         for hit in cues.get("this_floor", ()):
             if (floor := hit.marked("FLOOR")) and not self.wishes.reminiscing:
                 yield Claim("floor", floor.ref)
+
+
+def _hints(tokens: list[Token], cues: Cues, claims: list[Claim], world: World) -> bool:
+    """Whether a tag at the end of the reply could turn out to be about this sentence."""
+    away = {person.id for person in world.known if person.room != world.player.room}
+    if any(token.ref in away and token.asserted for token in tokens):
+        return True
+    return "hint" in cues and not any(
+        claim.kind in ("take", "drop", "give", "consume", "move") for claim in claims
+    )
 
 
 def _signs(cues: Cues, outcome: str) -> float:

@@ -13,9 +13,10 @@ _HARD_STOPS = frozenset({";", "—", "–", "--", "-", ".", "!", "?", '"', "but"
 def mark_scope(tokens: list[Token]) -> None:
     """Marks what is denied, and what is only supposed, remembered, compared or attempted."""
     said = [token.word for token in tokens]
-    framed = said[0] in ("if", "unless", "perhaps", "maybe", "should", "suppose", "had", "were") or said[
-        -2:-1
-    ] == ["?"]
+    framed = (
+        said[0] in ("if", "unless", "perhaps", "maybe", "should", "suppose", "had", "were")
+        or "?" in said[-3:]
+    )
     framed = framed or (said[0] in ("once", "when", "until", "after") and "will" in said)
     unreal = negated = lasting = False
     triggers = word_class("scope")
@@ -39,7 +40,16 @@ def mark_scope(tokens: list[Token]) -> None:
             and before not in word_class("determiners")
             and after not in ("not", "only")
         )
-        if (before, word) in _FRAMING_PAIRS or token.keys & word_class("schemes" if noun else "frames"):
+        reported = (
+            word == "that"
+            and before in ("says", "said", "claims", "insists", "explains")
+            and "you" not in said[max(0, at - 2) : at]
+        )
+        if (
+            reported
+            or (before, word) in _FRAMING_PAIRS
+            or token.keys & word_class("schemes" if noun else "frames")
+        ):
             lasting = True
         elif (token.keys & word_class("tries") and after == "to") or supposes:
             unreal = True

@@ -33,9 +33,12 @@ def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iter
             latest = [topic, *(token.ref for token in tokens[: hit.at] if "ITEM" in token.keys)][-1]
             for item in _objects(tokens, hit) or filter(None, [latest]):
                 # Picking a thing up to look at it, or to use it, is not taking it.
-                if hit.weight > MAYBE or not (
-                    wishes.passive or wishes.items.get(item, "take") != "take" or item in wishes.parts
-                ):
+                handling = (
+                    wishes.acts & {"look", "search"}
+                    or wishes.items.get(item, "take") != "take"
+                    or item in wishes.parts
+                )
+                if hit.weight > MAYBE or not handling:
                     yield Claim(kind, item, other, hit.weight)
         for item in (item for item, wanted in wishes.items.items() if wanted == wish):
             fitting = [
@@ -56,11 +59,7 @@ def changes(tokens: list[Token], cues: Cues, wishes: Wishes, topic: str) -> Iter
     for hit in cues.get("acquire", ()):
         phrase = _phrase_after(tokens, hit.end - 1)
         if phrase and not any(token.ref for token in phrase) and not phrase[-1].keys & word_class("trifles"):
-            asked = (
-                "take" in wishes.acts
-                and phrase[-1].keys & wishes.said
-                and hit.tokens[0].keys & word_class("stow")
-            )
+            asked = wishes.acts & {"take", "steal"} and phrase[-1].keys & wishes.said
             yield Claim("acquire", " ".join(token.text for token in phrase), "asked" if asked else "", WATCH)
     for cue, kinds in _UNDOINGS.items():
         # Only what comes after a change can take it back: "it is locked, but through you go".
@@ -73,13 +72,14 @@ def product(tokens: list[Token], cues: Cues, wishes: Wishes) -> str:
     """What the sentence calls a thing that has just been made."""
     if len(wishes.parts) < 2:
         return ""
-    phrases = [_phrase_after(tokens, hit.end) for hit in cues.get("made", ())]
+    made = (hit.end for hit in cues.get("made", ()) if tokens[hit.end + 1].word in ("a", "an"))
+    phrases = [_phrase_after(tokens, end) for end in made]
     for at in range(len(tokens)):  # "your new biro spear", when a spear was asked for
         phrase = _phrase_after(tokens, at - 1)
         ends = [end for end, token in enumerate(phrase, 1) if token.keys & heads(wishes.product)]
         phrases += [phrase[: ends[0]]] if ends else []
     names = (
-        " ".join(token.text for token in phrase if token.word != "new")
+        " ".join(token.text for token in phrase if token.word not in word_class("praise"))
         for phrase in phrases
         if len(phrase) < 5
     )
@@ -91,7 +91,10 @@ def uses(tokens: list[Token], cues: Cues, reaching: int) -> Iterator[Claim]:
 
     `reaching` is 2 if they are going to their kit or handling something, and 1 if they do anything at all.
     """
-    if "from_kit" in cues and not any("ITEM" in token.keys for token in tokens):
+    things = [token for token in tokens if "ITEM" in token.keys]
+    if "from_kit" in cues and len(things) == 1 and "NOTABLE" in things[0].keys and things[0].asserted:
+        yield Claim("use", things[0].ref, "kit")
+    elif "from_kit" in cues and not things:
         for token in tokens:
             if (
                 token.asserted

@@ -145,6 +145,8 @@ class Names:
                 and _ends_noun(tokens, end)
             ):
                 token.keys.add("NOTABLE")
+            if end and token.plain and not token.ref and token.text.istitle():
+                token.keys.add("NAME")
             linked.append(token)
             end = start - 1
         return _with_floors(linked[::-1])

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from deepfall.language.intents import Intent, acts_named, read_intents
-from deepfall.language.lexicon import GESTURES, VERBS
+from deepfall.language.lexicon import GESTURES, VERBS, notable
 from deepfall.language.mentions import mentioned, person_meant, spellchecked
 from deepfall.world.state import World
 from deepfall.world.words import words
@@ -124,9 +124,11 @@ def _items(intent: Intent, world: World, *, to_someone: bool) -> dict[str, str]:
         )
     # With no verb to go on, any word of the line may say what is wanted.
     unread = intent.act in ("other", "say")
-    meant = {"drop" if intent.verb == "leave" else intent.act} | (
-        acts_named(intent.text) if unread else set()
-    )
+    meant = {
+        "drop"
+        if intent.verb == "leave" or (intent.verb == "put" and re.search(r" on the ", intent.rest))
+        else intent.act
+    } | (acts_named(intent.text) if unread else set())
     wanted = {}
     for item in named:
         table = _GAINS if item in about else _PARTINGS
@@ -135,6 +137,8 @@ def _items(intent: Intent, world: World, *, to_someone: bool) -> dict[str, str]:
             wish = "take" if item.place == world.player.room and intent.verb not in VERBS else "receive"
         elif item not in about and to_someone and ("trade" in meant or (unread and not wish)):
             wish = "give"
+        elif item not in about and intent.verb == "take" and notable(item.name) == "medicine":
+            wish = "consume"
         if wish or intent.act in ("other", "use"):
             wanted[item.id] = wish or "use_up"
     return wanted
