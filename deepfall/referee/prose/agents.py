@@ -31,6 +31,10 @@ def mark_agents(tokens: list[Token]) -> None:
             )
         )
         verb = _verb_after(tokens, at) if doer else None
+        if (
+            token.word == "you" and "START" in token.keys
+        ):  # even if its verb is not found, later ones are theirs
+            subject, you = PLAYER, True
         if verb and not (token.word == "you" and _agrees_with_it(verb.word)):
             subject = token.ref
             you, person = you or subject == PLAYER, person if subject == PLAYER else subject
@@ -68,11 +72,9 @@ def _agrees_with_it(verb: str) -> bool:
 def _leads_a_verb(tokens: list[Token], at: int) -> bool:
     """ "After a bit Len sighs", but not "the man behind Len sighs"."""
     before = next((token for token in reversed(tokens[:at]) if token.word != "the"), None)
-    return (
-        tokens[at + 1].plain
-        and (_agrees_with_it(tokens[at + 1].word) or is_past(tokens[at + 1]))
-        and (before is None or before.plain)
-    )
+    verb = _verb_after(tokens, at)
+    finite = verb is not None and (_agrees_with_it(verb.word) or (is_past(verb) and verb is tokens[at + 1]))
+    return finite and (before is None or (before.plain and (verb is tokens[at + 1] or not before.agent)))
 
 
 def _follows_aside(tokens: list[Token], at: int) -> bool:

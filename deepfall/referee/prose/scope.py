@@ -51,7 +51,7 @@ def mark_scope(tokens: list[Token]) -> None:
             or token.keys & word_class("schemes" if noun else "frames")
         ):
             lasting = True
-        elif (token.keys & word_class("tries") and after == "to") or supposes:
+        elif (token.keys & word_class("tries") and after == "to" and before != "your") or supposes:
             unreal = True
         elif (word in word_class("negators") or (word == "from" and before in ("far", "way"))) and (
             word,

@@ -74,7 +74,8 @@ def read_wishes(typed: str, world: World) -> Wishes:
         ),
         passive=passive,
         reminiscing=bool(
-            _REMEMBERING.intersection(words(typed)) or re.search(r"\bthink (?:back|about|of)", typed)
+            _REMEMBERING.intersection(words(typed))
+            or re.search(r"\b(?:think (?:back|about|of)|how did i)", typed)
         ),
         items=items,
         guessed=frozenset(guessed),
@@ -92,7 +93,11 @@ def _is_passive(intent: Intent) -> bool:
         r"\b(?:(for|to|if i|can i)|what|who|where|when|why|how|about|if|whether)\b", intent.rest
     )
     requests = bool(first and first[1])
-    greeting = intent.act == "say" and len(said := words(intent.text)) < 4 and not _GREETINGS.isdisjoint(said)
+    greeting = (
+        intent.act in ("say", "talk")
+        and len(said := words(intent.text)) < 5
+        and not _GREETINGS.isdisjoint(said)
+    )
     return greeting or intent.act in _PASSIVE or intent.question or (intent.verb == "ask" and not requests)
 
 
