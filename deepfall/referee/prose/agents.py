@@ -31,9 +31,8 @@ def mark_agents(tokens: list[Token]) -> None:
             )
         )
         verb = _verb_after(tokens, at) if doer else None
-        if (
-            token.word == "you" and "START" in token.keys
-        ):  # even if its verb is not found, later ones are theirs
+        # Even if the player's first verb is not found, later ones are theirs, unless all are only possible.
+        if token.word == "you" and "START" in token.keys and tokens[at + 1].word not in word_class("modals"):
             subject, you = PLAYER, True
         if verb and not (token.word == "you" and _agrees_with_it(verb.word)):
             subject = token.ref

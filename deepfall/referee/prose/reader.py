@@ -32,8 +32,8 @@ class Reader:
         self._said: list[Token] | None = None  # the player's speech, while they have the floor
         self._after_roll = len(draft.rolls) > draft.rolls_told
         self.product = self.wishes.product
-        # Whether anything so far has put a voice at a distance: a radio, a tannoy, the next room.
-        self.remote = "remote" in find_cues(split_words(draft.typed))
+        # Whether anything so far has put a voice at a distance: a radio, a tannoy, a wall.
+        self.remote = "device" in find_cues(split_words(draft.typed))
         if addressed := person_meant(draft.typed, draft.world.here):
             self._grammar.note(addressed.id)
             self._latest = addressed.id
@@ -73,7 +73,7 @@ class Reader:
                 claims.append(claim)
         named = any("ITEM" in token.keys for token in tokens)
         self._at_kit = 0 if named else KIT_SENTENCES if "from_kit" in cues else max(0, self._at_kit - 1)
-        self._remote_before, self.remote = remote, self.remote or remote
+        self._remote_before, self.remote = remote, self.remote or "device" in cues
         for token in tokens:
             self._topic = token.ref if "ITEM" in token.keys else self._topic
             self._latest = token.ref if token.keys & {"THEM", "THEIR"} else self._latest
