@@ -119,7 +119,5 @@ def draft_of(case: Case) -> Draft:
         people={person.id: person for person in people},
     )
     success = case.roll == "success"
-    roll = Roll(
-        Check("wits", "tricky", "do what was typed"), "here", 10, (), 10, 10 if success else 11, success
-    )
+    roll = Roll(Check("wits", "tricky", "do what was typed"), 10, (), 10, 10 if success else 11, success)
     return Draft(world, world, case.input, rolls=(roll,) if case.roll else (), sketch=True)

@@ -30,7 +30,6 @@ class Check:
 @dataclass(frozen=True, slots=True)
 class Roll:
     check: Check
-    room: str
     die: int
     bonuses: tuple[tuple[str, int], ...]
     total: int
@@ -66,9 +65,7 @@ def roll(world: World, check: Check, number: int, typed: str) -> Roll:
     bonuses = ((check.stat, world.player.stats.get(check.stat, 0)), *_edges(world, check, typed))
     total = die + sum(amount for _, amount in bonuses)
     target = TARGETS[check.difficulty]
-    return Roll(
-        check, world.player.room, die, bonuses, total, target, die == 20 or (die > 1 and total >= target)
-    )
+    return Roll(check, die, bonuses, total, target, die == 20 or (die > 1 and total >= target))
 
 
 def trick(world: World, check: Check) -> str:

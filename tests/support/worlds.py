@@ -78,9 +78,7 @@ def draft(typed="do it", world=None):
 
 
 def rolled(start, success, goal="other", against="", stat="wits", tool=""):
-    roll = Roll(
-        Check(stat, "tricky", "try", goal, against, tool), start.world.player.room, 10, (), 10, 12, success
-    )
+    roll = Roll(Check(stat, "tricky", "try", goal, against, tool), 10, (), 10, 12, success)
     return outcomes.settle(start, roll)
 
 
