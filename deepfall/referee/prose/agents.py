@@ -128,14 +128,10 @@ def made_active(tokens: list[Token]) -> list[Token]:
     subject: list[Token] = []
     for at, token in enumerate(tokens):
         result.append(token)
+        if not token.plain or not is_past(token) or "be" in token.keys:
+            continue
         helper = next((i for i in range(at - 1, max(-1, at - 4), -1) if not _comes_between(tokens[i])), None)
-        if (
-            helper is None
-            or "be" not in tokens[helper].keys
-            or not token.plain
-            or not is_past(token)
-            or "be" in token.keys
-        ):
+        if helper is None or "be" not in tokens[helper].keys:
             continue
         first = next((i + 1 for i in reversed(range(helper)) if "END" in tokens[i].keys), 0)
         subject = (

@@ -39,6 +39,7 @@ def _victim(tokens: list[Token], hit: Hit, latest: str) -> str:
 def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: bool) -> Iterator[Claim]:
     """People who speak or act as if in the room."""
     near = "near" in cues
+    quoted = any("QUOTE" in token.keys for token in tokens)
     for hit in cues.get("present", ()):
         other = hit.marked("THEM", "THEIR")
         person, speaks = world.people.get(other.ref if other else ""), hit.marked("QUOTE")
@@ -46,7 +47,9 @@ def presences(tokens: list[Token], cues: Cues, world: World, *, present_tense: b
         if person and (person.alive or speaks) and not recalled:
             yield Claim("speaks" if speaks else "acts", person.id, "near" * near)
     for at, token in enumerate(tokens):
-        speaker = _speaker(tokens, at)
+        speaker = _speaker(tokens, at) if quoted else None
+        if not (speaker or token.agent):
+            continue
         who = speaker.ref if speaker else token.agent
         if speaker and not who and (name := _new_name(tokens, speaker)):
             yield Claim("stranger", name, weight=WATCH)

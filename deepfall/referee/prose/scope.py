@@ -88,6 +88,8 @@ def _continues(tokens: list[Token], at: int) -> bool:
 def mark_recollections(tokens: list[Token], *, anyone: bool) -> None:
     """In a story told in the present, what the player *did* is a memory."""
     for at, token in enumerate(tokens):
+        if not (token.agent or anyone):
+            continue
         perfect = any(earlier.word in ("have", "has", "are", "is") for earlier in tokens[max(0, at - 3) : at])
         finite = token.agent and "START" not in token.keys and not perfect
         if (is_past(token) and token.word != "did" and finite and (anyone or token.agent == PLAYER)) or (
