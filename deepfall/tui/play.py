@@ -157,7 +157,7 @@ class PlayScreen(Screen[None]):
         entry.border_title = ""
         entry.border_subtitle = Content(printable(f"narrator: {reports.narrator(game.settings)}{paid}"))
         entry.placeholder = {
-            "playing": "Type anything, or /help",
+            "playing": "Type anything, or /help" if game.world.turn else "Enter reads on. Then type anything",
             "won": "You have won. F10 for the title screen",
             "dead": "You are dead. /undo goes back a turn; F10 for the title screen",
         }[game.world.status]

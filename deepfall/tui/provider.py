@@ -36,6 +36,14 @@ _CHOICES = [
 ]
 
 
+class Tickbox(Checkbox):
+    """Textual's own box holds an X either way, and tells on from off by colour alone."""
+
+    def render(self) -> Content:
+        self.BUTTON_INNER = "X" if self.value else " "
+        return super().render()
+
+
 class ProviderScreen(Screen[Settings | None]):
     AUTO_FOCUS = "Select"
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)", "Back")]
@@ -64,8 +72,8 @@ class ProviderScreen(Screen[Settings | None]):
                 with Horizontal(classes="row online"):
                     yield Label(label)
                     yield Input(id=field, password=field == "key", compact=True)
-            yield Checkbox(id="offer", compact=True)
-            yield Checkbox("Guided: the model only retells what the rules decide", id="guided", compact=True)
+            yield Tickbox(id="offer", compact=True)
+            yield Tickbox("Guided: the model only retells what the rules decide", id="guided", compact=True)
             yield OptionList(id="models", compact=True)
             yield Static(id="report", classes="note", markup=False)
             with Horizontal(classes="buttons"):
