@@ -57,8 +57,8 @@ def inventory(world: World) -> str:
 
 def floor_map(world: World) -> str:
     lines = [f"Floor {world.floor.number}: {world.floor.setting}"]
-    for place in world.rooms.values():
-        if place.floor == world.floor.number and place.visited:
+    for place in world.floor_rooms:
+        if place.visited:
             ways = [
                 way_out(world, way) + " (unexplored)" * (not world.rooms[way.to].visited and not way.locked)
                 for way in place.exits

@@ -81,7 +81,7 @@ def spellchecked(line: str, world: World) -> str:
     room = world.room
     names = [item.name for item in world.to_hand + world.held_here] + list(room.scenery)
     names += [person.name for person in world.known]
-    names += [other.name for other in world.rooms.values() if other.floor == room.floor]
+    names += [other.name for other in world.floor_rooms]
     known = list(dict.fromkeys(words(" ".join(names))))
     spelt = {*known, *words(room.description), *FUNCTION_WORDS, *VERBS}
 

@@ -39,8 +39,7 @@ def floor_variables(world: World) -> Variables:
                 "description": room.description,
                 "exits": [world.name_of(way.to) for way in room.exits],
             }
-            for room in world.rooms.values()
-            if room.floor == floor.number
+            for room in world.floor_rooms
         ],
         "cast": [_soul(person) for person in cast],
         "earlier_floors": [
@@ -60,7 +59,6 @@ def scene_variables(draft: Draft) -> Variables:
     room, player, boss = world.room, world.player, world.boss
     away = [person for person in world.known if person.room != room.id]
     recalled = person_named(draft.typed, [person for person in away if person.met])
-    locks = [way for r in world.rooms.values() if r.floor == room.floor for way in r.exits if way.locked]
     return {
         "turn": world.turn,
         "player": {"hp": player.hp, "max_hp": player.max_hp, "inventory": _items(world.inventory)},
@@ -83,8 +81,8 @@ def scene_variables(draft: Draft) -> Variables:
                 "visited": other.visited,
                 "things": [item.name for item in world.items_at(other.id)][:MAX_LISTED],
             }
-            for other in world.rooms.values()
-            if other.floor == room.floor and other is not room
+            for other in world.floor_rooms
+            if other is not room
         ],
         "people": [_standing(world, person) for person in world.here],
         "elsewhere": [
@@ -92,7 +90,7 @@ def scene_variables(draft: Draft) -> Variables:
         ],
         "keys": [
             {"name": item.name, "opens": world.name_of(way.to), "place": world.name_of(item.place)}
-            for way in locks
+            for way in world.locks
             for item in world.items.values()
             if way.key in item.opens
         ],

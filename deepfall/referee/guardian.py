@@ -18,9 +18,9 @@ from deepfall.world.names import find, find_person, the
 from deepfall.world.state import PLAYER
 from deepfall.world.words import heads, words
 
-# What a line must have asked for, in the broadest sense, before the prose may have the player do each of these.
 _TALK = {"talk", "persuade", "threaten", "say", "deal", "trade", "surrender"}
 _WAYS = frozenset({"stair", "downstair", "door", "doorway", "exit", "onward"})
+# What a line must have asked for, in the broadest sense, before the prose may have the player do each of these.
 _LICENCES: dict[Kind, tuple[set[str], str]] = {
     "attack": ({"attack", "throw", "force", "use", "threaten"}, "attack anyone"),
     "threat": ({"threaten", "persuade", "attack", "deal", "force", "throw", "use"}, "say or do that"),

@@ -158,6 +158,16 @@ class World:
         return self.floors[self.room.floor]
 
     @property
+    def floor_rooms(self) -> list[Room]:
+        number = self.room.floor
+        return [room for room in self.rooms.values() if room.floor == number]
+
+    @property
+    def locks(self) -> list[Exit]:
+        """The ways on this floor that are still locked."""
+        return [way for room in self.floor_rooms for way in room.exits if way.locked]
+
+    @property
     def inventory(self) -> list[Item]:
         return self.items_at(PLAYER)
 

@@ -166,9 +166,7 @@ def nudge(stage: Stage) -> str:
         )
     if boss and boss.room == world.player.room:
         return stage.line("nudge_boss", who=called(boss))
-    lock = next(
-        (w for r in world.rooms.values() if r.floor == world.floor.number for w in r.exits if w.locked), None
-    )
+    lock = next(iter(world.locks), None)
     key = next((item for item in world.items.values() if lock and lock.key in item.opens), None)
     if key is None or key in world.inventory:
         return stage.line("nudge_door", place=world.name_of(world.floor.stairs))

@@ -50,9 +50,7 @@ def go(stage: Stage, intent: Intent) -> Telling:
 def _destination(stage: Stage, text: str) -> Room | None:
     world = stage.world
     nearby = [world.rooms[way.to] for way in world.room.exits]
-    rooms = nearby + [
-        room for room in world.rooms.values() if room.floor == world.floor.number and room not in nearby
-    ]
+    rooms = nearby + [room for room in world.floor_rooms if room not in nearby]
     exact = [room for room in rooms if likeness(text.removeprefix("to "), room.name) == 4]
     return next(iter(exact or mentioned(text, rooms)), None)
 

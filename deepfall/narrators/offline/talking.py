@@ -153,13 +153,7 @@ def _converse(stage: Stage, person: Person, intent: Intent, topics: set[str]) ->
 def _directions(stage: Stage, person: Person) -> str:
     world = stage.world
     lair = world.name_of(world.floor.stairs)
-    locks = [
-        way
-        for room in world.rooms.values()
-        if room.floor == world.floor.number
-        for way in room.exits
-        if way.locked
-    ]
+    locks = world.locks
     key = next((item for item in world.items.values() for way in locks if way.key in item.opens), None)
     slots = {"who": called(person), "place": lair}
     if key and key.place == person.id:

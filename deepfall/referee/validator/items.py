@@ -171,8 +171,8 @@ def _on_this_floor(draft: Draft, item: Item) -> bool:
 
 
 def _is_a_key(world: World, name: str) -> bool:
-    rooms = (room for room in world.rooms.values() if room.floor == world.floor.number)
-    return any(way.key and likeness(name, way.key) > 1 for room in rooms for way in room.exits)
+    ways = (way for room in world.floor_rooms for way in room.exits)
+    return any(way.key and likeness(name, way.key) > 1 for way in ways)
 
 
 def _make(draft: Draft, how: Literal["prop", "find", "craft"], item: Item) -> Draft:
